@@ -1,0 +1,1 @@
+"""The sources' claims, a module a topic, each with the rule that judges it from the result tables."""

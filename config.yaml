@@ -1,0 +1,54 @@
+# Every setting of the replication. The files in workflow/schemas say what each may be.
+# To change one for a single run:  snakemake --cores all --config seed=2
+
+# Each experiment derives its own random stream from this number.
+seed: 1
+
+# ---- Figures 1 and 2: confidence bounds
+confidence_curves:
+  levels: [0.75, 0.90, 0.95, 0.99]
+  fewest_samples: 100
+  most_samples: 1000000
+
+# ---- Figure 3: the two-feature density that is built up from N(0, I)
+colouring:
+  mean: [3.0, 2.0]
+  covariance: [[2.5, 1.3], [1.3, 1.2]]
+
+# ---- Figure 4: simulation against resubstitution
+samples_per_class: 1000  # simulated samples, as in the paper
+runs: 50                 # repetitions with fresh random numbers, to show the spread
+
+# A file of labelled pixels, such as the paper's own, to run Figure 4 on as a further scene.
+own_data: null
+own_label: null     # its label column; null finds it
+own_features: null  # its band columns in order, as a list; null finds them
+own_class: null     # the class for row b; null takes wheat, or else the first class
+
+# The scenes. data/README.md gives the reason for each value.
+scenes:
+  training_pixels: 1000  # of each synthetic crop
+  variation:
+    brightness_sd: 0.05
+    colour_sd: 0.03
+    colour_length_nm: 120
+    sensor_noise: 0.003
+  departures:
+    fields: 4
+    field_share: 0.5
+    mixed_share: 0.1
+  indian_pines_classes:  # wheat and the seven largest
+    [Wheat, Soybean-mintill, Corn-notill, Woods, Soybean-notill, Corn-mintill, Grass-trees, Soybean-clean]
+
+# ---- Figure 5: the two-feature class whose mirror images are drawn
+symmetry:
+  mean: [4.0, 1.8]
+  variance: [0.9, 0.25]
+
+# ---- Figures 6 and 7: the study of random two-class problems
+study_sets: 40000
+shards: 1  # jobs that share the study; the numbers do not depend on it
+study:
+  shares: [37, 1, 1, 1]  # of the sets, for 1, 2, 3 and 4 components
+  mean_limit: 6.0
+  variance_range: [0.01, 25.0]

@@ -1,0 +1,91 @@
+"""The list of results from which the default target, the report, the manifest and verification all work."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+Kind = Literal["table", "figure", "document"]
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    """A number agrees with its reference r when it lies within atol + rtol·|r| of it."""
+
+    rtol: float = 1e-9
+    atol: float = 1e-12
+
+
+@dataclass(frozen=True)
+class Result:
+    """A table, a figure in its two formats, or a text document."""
+
+    kind: Kind
+    name: str
+    paths: tuple[str, ...]
+    caption: str
+    section: str
+    title: str = ""
+    tolerance: Tolerance = Tolerance()
+    column_tolerances: Mapping[str, Tolerance] = field(default_factory=dict)
+
+    def tolerance_of(self, column: str) -> Tolerance:
+        return self.column_tolerances.get(column, self.tolerance)
+
+
+def table_path(name: str) -> str:
+    return f"results/tables/{name}.csv"
+
+
+class Catalogue:
+    """Results in the order of the report. Each method that adds one returns its paths, for a rule's `output`.
+
+    Captions and introductions are plain-text Jinja templates that see `config` and `tables`.
+    """
+
+    def __init__(self) -> None:
+        self.introductions: dict[str, str] = {}
+        self._results: list[Result] = []
+        self._section = ""
+
+    def __iter__(self) -> Iterator[Result]:
+        return iter(self._results)
+
+    def section(self, heading: str, introduction: str = "") -> None:
+        """Put the results that follow under this heading of the report."""
+        self._section = heading
+        self.introductions[heading] = introduction or self.introductions.get(heading, "")
+
+    def table(
+        self,
+        name: str,
+        caption: str,
+        *,
+        tolerance: Tolerance | None = None,
+        columns: Mapping[str, Tolerance] | None = None,
+        path: str | None = None,
+    ) -> list[str]:
+        """Add a CSV table, verified to `tolerance` except in the `columns` that have their own."""
+        paths = (path or table_path(name),)
+        tolerance = tolerance or Tolerance()
+        return self._add(Result("table", name, paths, caption, self._section, "", tolerance, columns or {}))
+
+    def figure(self, name: str, title: str, caption: str) -> list[str]:
+        """Add a figure, saved as PNG and PDF."""
+        paths = (f"results/figures/{name}.png", f"results/figures/{name}.pdf")
+        return self._add(Result("figure", name, paths, caption, self._section, title))
+
+    def document(self, path: str, caption: str) -> list[str]:
+        """Add a text file that is made from tables."""
+        return self._add(Result("document", path, (path,), caption, self._section))
+
+    def of_kind(self, kind: Kind) -> list[Result]:
+        return [result for result in self if result.kind == kind]
+
+    def paths(self) -> list[str]:
+        return [path for result in self for path in result.paths]
+
+    def _add(self, result: Result) -> list[str]:
+        if any(other.name == result.name for other in self.of_kind(result.kind)):
+            raise ValueError(f"There are two {result.kind}s named {result.name!r}.")
+        self._results.append(result)
+        return list(result.paths)

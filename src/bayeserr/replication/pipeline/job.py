@@ -1,0 +1,58 @@
+"""Runs one rule: reads its inputs, calls its function and writes what that returns."""
+
+import logging
+import pkgutil
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from bayeserr.exceptions import InputError
+from bayeserr.output import atomic_path, write_csv
+from bayeserr.replication.pipeline.tables import read_table
+
+logger = logging.getLogger(__name__)
+
+
+def run_job(call: Mapping[str, Any], inputs: Mapping[str, Any], outputs: Sequence[str], log: str) -> None:
+    """Call `call["function"]` with its settings and named inputs, and save the result to `outputs`.
+
+    An input arrives as a DataFrame, or as a Path when its name ends in `_file` (a list of them for `_files`).
+    The function returns a DataFrame, a Figure or text; or, for several results, a dict of them by file stem.
+    """
+    logging.basicConfig(filename=log, filemode="w", encoding="utf-8", format="%(asctime)s %(message)s")
+    logging.captureWarnings(True)
+    logging.getLogger("bayeserr").setLevel(logging.INFO)
+    logger.info("Calling %(function)s (code %(code)s) with %(settings)s", call)
+    try:
+        arguments = {name: _load(name, value) for name, value in inputs.items()}
+        made = pkgutil.resolve_name(call["function"])(**arguments, **call["settings"])
+        for path in map(Path, outputs):
+            _save(made[path.stem] if isinstance(made, dict) else made, path)
+            logger.info("Wrote %s", path)
+    except InputError as error:
+        logger.error("%s", error)
+        sys.exit(str(error))
+    except Exception:
+        logger.exception("Failed")
+        raise
+
+
+def _load(name: str, value: Any) -> Any:
+    if name.endswith("_files"):
+        return [Path(path) for path in value]
+    return Path(value) if name.endswith("_file") else read_table(value)
+
+
+def _save(result: Any, path: Path) -> None:
+    if isinstance(result, pd.DataFrame):
+        write_csv(result, path)
+    elif isinstance(result, str):
+        with atomic_path(path) as partial:
+            partial.write_text(result, encoding="utf-8")
+    else:
+        from bayeserr.plots.style import save_figure  # jobs that draw nothing never load matplotlib
+
+        save_figure(result, path)

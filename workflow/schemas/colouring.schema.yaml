@@ -1,0 +1,7 @@
+properties:
+  colouring:
+    type: object
+    additionalProperties: false
+    properties:
+      mean: &vector { type: array, minItems: 2, maxItems: 2, items: { type: number } }
+      covariance: { type: array, minItems: 2, maxItems: 2, items: *vector }

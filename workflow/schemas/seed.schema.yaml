@@ -1,0 +1,2 @@
+properties:
+  seed: { type: integer, minimum: 0 }

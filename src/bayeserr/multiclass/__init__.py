@@ -1,0 +1,1 @@
+"""Any number of normal classes: classification, simulation and precise error."""

@@ -1,0 +1,58 @@
+"""The one look of every figure, and saving that repeats byte for byte."""
+
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any
+
+import matplotlib.style
+from cycler import cycler
+from matplotlib.figure import Figure
+
+from bayeserr.output import atomic_path
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
+
+_SETTINGS = {
+    "axes.grid": True,
+    "axes.axisbelow": True,
+    "axes.prop_cycle": cycler(color=PALETTE),
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.titlesize": 10,
+    "figure.constrained_layout.use": True,
+    "figure.figsize": (6.5, 4.2),
+    "font.size": 9,
+    "grid.color": "#E4E4E4",
+    "grid.linewidth": 0.6,
+    "legend.frameon": False,
+    "lines.linewidth": 1.4,
+    "lines.markersize": 4,
+    "pdf.fonttype": 42,
+    "savefig.dpi": 200,
+    "svg.hashsalt": "bayeserr",
+}
+_NO_DATE_OR_SOFTWARE: dict[str, dict[str, Any]] = {
+    "pdf": {"CreationDate": None, "Creator": None, "Producer": None},
+    "png": {"Software": None},
+    "svg": {"Date": None, "Creator": None},
+}
+
+
+def style() -> AbstractContextManager[None]:
+    """Draw inside `with style():`, or decorate with `@style()`, on `matplotlib.figure.Figure` rather than pyplot."""
+    return matplotlib.style.context(["default", _SETTINGS])
+
+
+def plain(text: object) -> str:
+    """A user's text as a label: not read as mathematics, nor hidden from a legend by a leading underscore."""
+    label = str(text).replace("$", r"\$")
+    return f" {label}" if label.startswith("_") else label
+
+
+def save_figure(figure: Figure, *paths: str | Path) -> None:
+    """Save to each path, in the format of its suffix."""
+    for path in paths:
+        kind = Path(path).suffix.removeprefix(".")
+        with style(), atomic_path(path) as partial:
+            figure.savefig(partial, format=kind, metadata=_NO_DATE_OR_SOFTWARE[kind])

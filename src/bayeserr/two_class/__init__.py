@@ -1,0 +1,1 @@
+"""Two normal classes: their standard form, separability measures, bounds and exact error."""

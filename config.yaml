@@ -14,6 +14,7 @@ confidence_curves:
 colouring:
   mean: [3.0, 2.0]
   covariance: [[2.5, 1.3], [1.3, 1.2]]
+  samples: 200
 
 # ---- Figure 4: simulation against resubstitution
 samples_per_class: 1000  # simulated samples, as in the paper
@@ -40,10 +41,11 @@ scenes:
   indian_pines_classes:  # wheat and the seven largest
     [Wheat, Soybean-mintill, Corn-notill, Woods, Soybean-notill, Corn-mintill, Grass-trees, Soybean-clean]
 
-# ---- Figure 5: the two-feature class whose mirror images are drawn
+# ---- Figure 5: the class whose mirror images are drawn; panel a takes its first two features
 symmetry:
-  mean: [4.0, 1.8]
-  variance: [0.9, 0.25]
+  mean: [4.4, 2.0, 0.9]
+  variance: [1.3, 0.5, 2.0]
+  limit: 6.0
 
 # ---- Figures 6 and 7: the study of random two-class problems
 study_sets: 40000

@@ -3,5 +3,6 @@ properties:
     type: object
     additionalProperties: false
     properties:
-      mean: &positive { type: array, minItems: 2, maxItems: 2, items: { type: number, exclusiveMinimum: 0 } }
-      variance: *positive
+      limit: &positive { type: number, exclusiveMinimum: 0 }
+      mean: &vector { type: array, minItems: 3, maxItems: 3, items: *positive }
+      variance: *vector

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from bayeserr.arrays import Floats
 from bayeserr.replication.bands import EDGES_NM, average_into_bands
 
 
@@ -14,17 +15,17 @@ class CropModel:
     """A pixel of crop c is means[c] + loadings[c] z + sensor noise, where z holds standard normal ground factors."""
 
     names: tuple[str, ...]
-    means: NDArray[np.float64]  # (crops, bands)
-    loadings: NDArray[np.float64]  # (crops, bands, factors)
+    means: Floats  # (crops, bands)
+    loadings: Floats  # (crops, bands, factors)
     sensor_noise: float
 
     @property
-    def covariances(self) -> NDArray[np.float64]:
+    def covariances(self) -> Floats:
         return self.loadings @ self.loadings.mT + self.sensor_noise**2 * np.eye(self.means.shape[1])
 
     def draw(
         self, rng: np.random.Generator, *, pixels: int, fields: int = 1, field_share: float = 0, mixed_share: float = 0
-    ) -> tuple[NDArray[np.float64], NDArray[np.str_]]:
+    ) -> tuple[Floats, NDArray[np.str_]]:
         """(X, y) with `pixels` of each crop, exactly normal unless a share is given.
 
         `field_share` of each ground factor's variance lies between fields. `mixed_share` of the pixels lie on a

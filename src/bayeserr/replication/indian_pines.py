@@ -10,6 +10,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from bayeserr.arrays import Floats, Integers
 from bayeserr.exceptions import InputError
 from bayeserr.replication.bands import BAND_NAMES, average_into_bands
 
@@ -38,11 +39,11 @@ CLASS_NAMES = (
 class Pixels:
     """Pixel values (pixels, bands), with the class name and the place in the image of each."""
 
-    X: NDArray[np.float64]
+    X: Floats
     y: NDArray[np.str_]
     features: tuple[str, ...]
-    rows: NDArray[np.intp]
-    columns: NDArray[np.intp]
+    rows: Integers
+    columns: Integers
 
 
 def indian_pines(bands: Literal[12, 200] = 12, names: Sequence[str] | None = None) -> Pixels:

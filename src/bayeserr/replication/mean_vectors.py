@@ -8,11 +8,9 @@ import itertools
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
+from bayeserr.arrays import Floats, Seed
 from bayeserr.exceptions import InputError
-
-Seed = int | np.random.Generator | None
 
 
 def reduced_fraction(components: int) -> float:
@@ -20,7 +18,7 @@ def reduced_fraction(components: int) -> float:
     return 1 / (math.factorial(components) * 2**components)
 
 
-def grid(count: int, components: int, limit: float) -> NDArray[np.float64]:
+def grid(count: int, components: int, limit: float) -> Floats:
     """The finest evenly spaced grid, faces included, with at most `count` points in the region; (points, n)."""
     _check(count, components, limit)
     levels = 1
@@ -32,13 +30,13 @@ def grid(count: int, components: int, limit: float) -> NDArray[np.float64]:
     return np.array(list(itertools.combinations_with_replacement(descending, components)))
 
 
-def order_statistics(count: int, components: int, limit: float, rng: Seed = None) -> NDArray[np.float64]:
+def order_statistics(count: int, components: int, limit: float, rng: Seed = None) -> Floats:
     """Sorted uniform numbers, which are exactly uniform on the region; (count, n)."""
     _check(count, components, limit)
     return np.sort(np.random.default_rng(rng).uniform(0, limit, (count, components)))[:, ::-1]
 
 
-def random_walk(count: int, components: int, limit: float, rng: Seed = None) -> NDArray[np.float64]:
+def random_walk(count: int, components: int, limit: float, rng: Seed = None) -> Floats:
     """mₙ uniform on [0, limit], then each mᵢ uniform between mᵢ₊₁ and the limit; (count, n)."""
     _check(count, components, limit)
     room_left = np.cumprod(np.random.default_rng(rng).random((count, components)), axis=1)

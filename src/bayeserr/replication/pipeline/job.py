@@ -3,7 +3,7 @@
 import logging
 import pkgutil
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,7 @@ def run_job(call: Mapping[str, Any], inputs: Mapping[str, Any], outputs: Sequenc
     """Call `call["function"]` with its settings and named inputs, and save the result to `outputs`.
 
     An input arrives as a DataFrame, or as a Path when its name ends in `_file` (a list of them for `_files`).
-    The function returns a DataFrame, a Figure or text; or, for several results, a dict of them by file stem.
+    The function returns a DataFrame, a Figure, text or an iterator of text; or a dict of them by file stem.
     """
     logging.basicConfig(filename=log, filemode="w", encoding="utf-8", format="%(asctime)s %(message)s")
     logging.captureWarnings(True)
@@ -49,9 +49,9 @@ def _load(name: str, value: Any) -> Any:
 def _save(result: Any, path: Path) -> None:
     if isinstance(result, pd.DataFrame):
         write_csv(result, path)
-    elif isinstance(result, str):
-        with atomic_path(path) as partial:
-            partial.write_text(result, encoding="utf-8")
+    elif isinstance(result, str | Iterator):
+        with atomic_path(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
+            file.writelines([result] if isinstance(result, str) else result)
     else:
         from bayeserr.plots.style import save_figure  # jobs that draw nothing never load matplotlib
 

@@ -1,0 +1,49 @@
+"""Figures 1 and 2: how far an estimated error may be off, against the number of samples."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from bayeserr.confidence import half_width, sample_size
+from bayeserr.exceptions import InputError
+
+CURVE_POINTS = 41
+EXAMPLE_CONFIDENCE = 0.95
+# The paper's own: (method, δ, the accuracy assumed for every class).
+WORKED_EXAMPLES = (
+    ("chebyshev", 0.01, None),
+    ("chebyshev", 0.01, 0.8),
+    ("chebyshev", 0.05, None),
+    ("exact", 0.05, None),
+    ("normal", 0.01, None),
+    ("normal", 0.05, None),
+)
+
+
+def confidence_tables(*, levels: Sequence[float], fewest_samples: int, most_samples: int) -> dict[str, pd.DataFrame]:
+    if fewest_samples >= most_samples:
+        raise InputError("confidence_curves.fewest_samples must be less than confidence_curves.most_samples.")
+    samples = np.unique(np.geomspace(fewest_samples, most_samples, CURVE_POINTS).round().astype(int))
+    return {
+        "fig1_chebyshev": _curves(samples, levels, "chebyshev"),
+        "fig2_normal": _curves(samples, levels, "normal"),
+        "worked_examples": pd.DataFrame([_worked_example(*example) for example in WORKED_EXAMPLES]),
+    }
+
+
+def _curves(samples: np.ndarray, levels: Sequence[float], method: str) -> pd.DataFrame:
+    return pd.concat(
+        pd.DataFrame({"confidence": level, "samples": samples, "delta": half_width(samples, level, method)})
+        for level in levels
+    )
+
+
+def _worked_example(method: str, delta: float, accuracy: float | None) -> dict[str, object]:
+    return {
+        "method": method,
+        "delta": delta,
+        "confidence": EXAMPLE_CONFIDENCE,
+        "class_accuracy": accuracy,
+        "samples": sample_size(delta, EXAMPLE_CONFIDENCE, method, class_accuracies=accuracy),
+    }

@@ -1,0 +1,44 @@
+"""How the study's errors stand to the lower bounds that the paper conjectures."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy.special import ndtr
+
+from bayeserr.arrays import Floats
+from bayeserr.replication.pipeline.tables import read_chunks
+
+ROUND_OFF = 1e-9  # relative; above the error's accuracy, so that equality never counts as a violation
+
+_TOTALS = {
+    "sets": "sum",
+    "violations": "sum",
+    "divergence_violations": "sum",
+    "smallest_ratio": "min",
+    "largest_ratio": "max",
+    "largest_chernoff": "max",
+}
+
+
+def chernoff_floor(distance: ArrayLike) -> Floats:
+    """1 − Φ(√(2C)), the least error that equation 15 allows."""
+    return ndtr(-np.sqrt(2 * np.asarray(distance)))
+
+
+def summarise_study(study_file: Path) -> pd.DataFrame:
+    """By number of components: the sets that break equations 15 and 1, and the range of error / `chernoff_floor`."""
+    parts = []
+    for chunk in read_chunks(study_file, ["components", "error", "chernoff", "divergence"]):
+        ratio = chunk["error"] / chernoff_floor(chunk["chernoff"])
+        each = chunk.assign(
+            sets=1,
+            violations=ratio < 1 - ROUND_OFF,
+            divergence_violations=chunk["error"] < (1 - ROUND_OFF) * ndtr(-np.sqrt(chunk["divergence"]) / 2),
+            smallest_ratio=ratio,
+            largest_ratio=ratio,
+            largest_chernoff=chunk["chernoff"],
+        )
+        parts.append(each.groupby("components").agg(_TOTALS))
+    return pd.concat(parts).groupby("components").agg(_TOTALS).reset_index()

@@ -1,0 +1,61 @@
+"""Figure 4: simulated against resubstitution error."""
+
+results.section("The paper's figures")
+
+
+rule scenes:
+    input:
+        materials=DATA / "materials.csv",
+        crops=DATA / "crops.csv",
+    output:
+        results.table("fig4_scenes", "The scenes of Figure 4."),
+        results.table(
+            "fig4_errors",
+            """For each scene, class (empty for all classes) and number of features: the errors of the first run, then
+            their mean and central 95% over all runs. The gap is resubstitution less simulation.""",
+        ),
+    params:
+        call(
+            "bayeserr.replication.paper.scenes:scene_tables",
+            samples_per_class=config["samples_per_class"],
+            runs=config["runs"],
+            seed=seed("scenes"),
+            **config["scenes"],
+        ),
+    log:
+        "results/logs/scenes.log",
+    script:
+        "../scripts/run.py"
+
+
+rule figure_4:
+    input:
+        **tables("fig4_scenes", "fig4_errors"),
+    output:
+        results.figure(
+            "fig4_simulation",
+            "Figure 4. Simulation against resubstitution",
+            """The paper's crop data could not be had, so these scenes stand in for it and the values are not the
+            paper's. Left: synthetic crops with normal pixels, as a control. Centre: the same crops with differences
+            between fields and with mixed pixels. Right: real pixels of Indian Pines (Baumgardner, Biehl and Landgrebe,
+            2015). Lines show the first run, with {{ config.samples_per_class | thousands }} simulated samples a class.
+            Shading spans the central 95% of {{ config.runs }} runs. Each run draws a synthetic scene afresh, whereas
+            real pixels stay fixed and only the simulation varies.""",
+        ),
+        results.figure(
+            "fig4_gap",
+            "Figure 4, continued. The gap between the two errors",
+            """Resubstitution less simulation, run by run, on the same stand-ins for the paper's data. Above zero the
+            simulation is the more optimistic, as the paper expects. The control shows how large a gap chance alone
+            leaves. The mean overall gap with all features is
+            {% for row in tables.fig4_errors.query("`class`.isna()").groupby("scene").tail(1).itertuples() -%}
+            {{ "%+.4f ± %.4f" % (row.gap_mean, row.gap_standard_error) }} ({{ row.scene | replace("_", " ") }})
+            {{- "; each ± is a standard error over runs." if loop.last else ", " }}
+            {%- endfor %}""",
+        ),
+    params:
+        call("bayeserr.replication.paper.scenes_plot:plot_scenes"),
+    log:
+        "results/logs/figure_4.log",
+    script:
+        "../scripts/run.py"

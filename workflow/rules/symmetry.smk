@@ -1,0 +1,35 @@
+"""Figure 5: symmetry reduces the space of mean vectors."""
+
+results.section("The paper's figures")
+
+
+rule symmetry:
+    output:
+        results.table("fig5_images", "Every permutation and change of sign of one class, and its exact error."),
+        results.table("fig5_region", "The corners of the reduced region of mean vectors."),
+    params:
+        call("bayeserr.replication.paper.symmetry:symmetry_tables", **config["symmetry"]),
+    log:
+        "results/logs/symmetry.log",
+    script:
+        "../scripts/run.py"
+
+
+rule figure_5:
+    input:
+        **tables("fig5_images", "fig5_region"),
+    output:
+        results.figure(
+            "fig5_symmetry",
+            "Figure 5. Reducing the space of mean vectors",
+            """(a) The mirror images of a class, each marked with its exact error against N(0, I). The shaded wedge
+            holds one of them. (b) In three features the region holds
+            {{ tables.fig5_images.query("components == 3").in_region.sum() }} of the
+            {{ tables.fig5_images.query("components == 3") | length }} images; those with positive means are shown.""",
+        ),
+    params:
+        call("bayeserr.replication.paper.symmetry_plot:plot_symmetry"),
+    log:
+        "results/logs/figure_5.log",
+    script:
+        "../scripts/run.py"

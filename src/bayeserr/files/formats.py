@@ -1,0 +1,98 @@
+"""Which reader a file needs. Those that need a large library are imported only when they are used."""
+
+import csv
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from bayeserr.exceptions import InputError
+from bayeserr.files.grass import read_signatures
+from bayeserr.files.options import ReadOptions
+from bayeserr.files.source import Source
+from bayeserr.files.statistics_json import read_statistics_json
+from bayeserr.statistics import Statistics
+
+_SUFFIXES = {
+    "json": ".json",
+    "grass": ".sig",
+    "workbook": ".xlsx .xlsm .xlsb .xls .ods",
+    "parquet": ".parquet .pq .parq",
+    "raster": ".tif .tiff .gtiff .img .hdr .bsq .bil .bip .envi .jp2 .vrt",
+    "text": ".csv .tsv .gz .bz2",
+}
+# An optional version, the title, up to two lines about the bands, then the first class's name and count.
+_GRASS_OPENING = re.compile(rb"(\d\s+)?#.*\n(.*\n){0,2}#.*\n *\d+\s*\n")
+
+
+def format_of(path: Path) -> str:
+    if not path.is_file():
+        raise InputError("This is a folder or a pipe. Name a file." if path.exists() else "There is no such file.")
+    for name, suffixes in _SUFFIXES.items():
+        if path.suffix.lower() in suffixes.split():
+            return name
+    # GRASS and ENVI files need have no suffix.
+    with path.open("rb") as file:
+        opening = file.read(1 << 16)
+    if _GRASS_OPENING.match(opening):
+        return "grass"
+    has_header = path.with_suffix(".hdr").is_file() or Path(f"{path}.hdr").is_file()
+    return "raster" if has_header and path.suffix.lower() != ".txt" else "text"
+
+
+def holds_statistics(path: Path) -> bool:
+    return format_of(path) in ("json", "grass")
+
+
+def open_statistics(path: Path, options: ReadOptions) -> tuple[Statistics, float]:
+    """The statistics in a file, and the shrinkage that they already have."""
+    if format_of(path) == "json":
+        return read_statistics_json(path, options.encoding)
+    return read_signatures(path, options.encoding), 0.0
+
+
+def open_source(path: Path, options: ReadOptions, *, labelled: bool) -> Source:
+    """The samples in a table or image."""
+    match format_of(path):
+        case "raster":
+            try:
+                from bayeserr.files.raster import raster_source
+            except ModuleNotFoundError as error:
+                raise InputError("Reading images needs rasterio. Install bayeserr with its [raster] extra.") from error
+            return raster_source(path, options, labelled=labelled)
+        case "workbook":
+            from bayeserr.files.workbook import open_workbook
+
+            table = open_workbook(path, options)
+        case "parquet":
+            from bayeserr.files.parquet import open_parquet
+
+            table = open_parquet(path)
+        case "text":
+            from bayeserr.files.delimited import open_delimited
+
+            table = open_delimited(path, options)
+        case _:
+            raise InputError("This holds class statistics, and samples are needed. Give a table or an image.")
+    from bayeserr.files.table_source import table_source
+
+    return table_source(table, options, labelled=labelled)
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turn whatever goes wrong with a file into an `InputError` that names it."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{path}: {error}") from None
+    except UnicodeError as error:
+        raise InputError(
+            f'{path}: This is not text in the expected encoding. Save it as "CSV UTF-8", or give --encoding: '
+            'cp1252 for Excel\'s plain "CSV" in Western languages, utf-16 for its "Unicode Text".'
+        ) from error
+    except (OSError, ValueError, NotImplementedError, csv.Error) as error:
+        # Arrow's errors derive from the first three, and rasterio's from the first.
+        raise InputError(
+            f"{path}: This cannot be read ({error}). Check that it is whole and has the right suffix."
+        ) from error

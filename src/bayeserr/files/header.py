@@ -1,0 +1,121 @@
+"""Where a sheet's column names and data are, below any titles and above any row of units."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bayeserr.exceptions import InputError
+from bayeserr.files.cells import holds_numbers, is_missing, is_number
+from bayeserr.files.names import counted, made_unique, tidy
+from bayeserr.files.options import ReadOptions
+from bayeserr.files.vocabulary import names_a_label
+
+Row = list[str]
+
+
+@dataclass(frozen=True)
+class Layout:
+    names: list[str]
+    head: list[list[str]]
+    start: int
+    """How many rows lie above the data."""
+    unnamed: frozenset[int]
+    notes: list[str]
+
+
+def find_layout(first_rows: Sequence[Row], options: ReadOptions) -> Layout:
+    """Make sense of the first rows of a sheet. Columns without a name are named by their position."""
+    rows = [[cell.strip() for cell in row] for row in first_rows]
+    filled = [row for row in rows if any(row)]
+    if not filled:
+        raise InputError("The file is empty.")
+    # Titles and headers come first, so the later rows show what data looks like.
+    body = filled[len(filled) // 2 :]
+    width = Counter(map(len, body)).most_common(1)[0][0]
+    columns = list(zip(*(row for row in body if len(row) == width), strict=True))
+    numeric = [position for position, cells in enumerate(columns) if holds_numbers(cells)]
+    if len(filled) == 1 and not numeric:
+        raise InputError("There is a header but no rows of data.")
+    if not numeric:
+        raise InputError("No column holds numbers. A table needs a row for each sample and a column for each band.")
+
+    padded = [row + [""] * (width - len(row)) for row in rows]
+    if options.header_row is None:
+        header, start = _find_header(padded, numeric, options)
+    elif 0 <= options.header_row < len(rows):
+        header, start = (options.header_row - 1 if options.header_row else None), options.header_row
+    else:
+        raise InputError(f"--header-row must be from 0 (no header) to {len(rows) - 1}.")
+
+    names = [""] * width if header is None else _aligned(rows[header], columns)
+    skipped = sum(any(row) for row in rows[:start]) - (header is not None)
+    data = [row[:width] for row in padded[start:] if any(row)]
+    if not data:
+        raise InputError("There is a header but no rows of data.")
+    return Layout(
+        names=made_unique(name or str(position + 1) for position, name in enumerate(names)),
+        head=[list(cells) for cells in zip(*data, strict=True)],
+        start=start,
+        unnamed=frozenset(position for position, name in enumerate(names) if not name and header is not None),
+        notes=[f"Skipped {counted(skipped, 'row')} of titles or units above the data."] if skipped else [],
+    )
+
+
+def _find_header(rows: Sequence[Row], numeric: list[int], options: ReadOptions) -> tuple[int | None, int]:
+    """The position of the header, if any, and that of the first row of data."""
+    headings: list[int] = []
+    data: list[int] = []
+    for position, row in enumerate(rows):
+        cells = [row[column] for column in numeric]
+        numbers = sum(map(is_number, cells))
+        words = sum(not is_number(cell) and not is_missing(cell) for cell in cells)
+        if row and row[0].startswith("```"):
+            continue
+        if (
+            words > numbers
+            or (numbers == 0 and words)
+            or (not data and _names_bands_by_number(rows, position, options))
+        ):
+            headings.append(position)
+        elif numbers:
+            data.append(position)
+            if numbers == len(numeric):
+                break
+
+    def rank(position: int) -> tuple[int, bool, int]:
+        return len(set(rows[position]) - {""}), any(map(names_a_label, rows[position])), position
+
+    header = max(headings, key=rank, default=None)
+    if header is None or 2 * rank(header)[0] < len(numeric):
+        return None, next((position for position in data if not headings or position > headings[-1]), 0)
+    return header, headings[-1] + 1
+
+
+def _names_bands_by_number(rows: Sequence[Row], position: int, options: ReadOptions) -> bool:
+    """Whether a row of mostly numbers is a header: wavelengths beside "class", or pandas' 0, 1, 2."""
+    row = rows[position]
+    if len(row) > 2 and row == [str(number) for number in range(len(row))]:
+        return True
+    return any(
+        not is_number(cell)
+        and (names_a_label(cell) or cell == options.label)
+        # "crop" and "target" are also names of classes, but then they recur.
+        and not any(later[column : column + 1] == [cell] for later in rows[position + 1 :])
+        for column, cell in enumerate(row)
+    )
+
+
+def _aligned(header: Row, columns: Sequence[Sequence[str]]) -> Row:
+    """The header's names, one for each column of data."""
+    names = [tidy(cell) for cell in header]
+    # NumPy writes its header as a comment.
+    if names and names[0].startswith("#") and names[0] != "#":
+        names[0] = names[0].lstrip("# ")
+    elif names[:1] == ["#"] and len(names) > len(columns):
+        del names[0]
+    # R writes no name above its row names.
+    if len(names) == len(columns) - 1 and any(columns[-1]):
+        names.insert(0, "")
+    if any(names[len(columns) :]):
+        raise InputError(f"The header has {len(names)} names but the rows below it have {len(columns)} values.")
+    return (names + [""] * len(columns))[: len(columns)]

@@ -1,0 +1,119 @@
+"""The readers that the library offers."""
+
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from bayeserr.arrays import Floats, Integers
+from bayeserr.classes import Classes
+from bayeserr.exceptions import InputError
+from bayeserr.files.dataset import open_dataset
+from bayeserr.files.description import Description
+from bayeserr.files.formats import open_source, reading
+from bayeserr.files.limits import MAX_VALUES_IN_MEMORY
+from bayeserr.files.options import Column, Columns, FilePath, ReadOptions
+from bayeserr.files.stream import SampleStream
+from bayeserr.statistics import Priors, Statistics
+
+
+class DroppedSamplesWarning(UserWarning):
+    """Some samples had missing or fill values, and were left out."""
+
+
+@dataclass(frozen=True)
+class Samples:
+    """All the usable samples of a file."""
+
+    X: Floats
+    y: np.ndarray | None
+    """None from `read_unlabelled`."""
+    groups: np.ndarray | None
+    rows: Integers
+    """Each sample's row as a spreadsheet numbers it or, in an image, its pixel's number from 1, row by row."""
+    description: Description
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        return self.description.features
+
+
+def read_classes(
+    path: FilePath,
+    label: Column | FilePath | None = None,
+    features: Columns | None = None,
+    *,
+    priors: Priors = None,
+    shrinkage: float = 0.0,
+    **options: Any,
+) -> Classes:
+    """Classes from a table of samples, an image and its labels, or a file of statistics, in bounded memory.
+
+    `label`, `features` and the further options are described in `ReadOptions`. Priors are equal unless they are given
+    here or in the file. If samples are dropped for missing values, a `DroppedSamplesWarning` counts them.
+    """
+    dataset = open_dataset(path, label=label, features=features, **options)
+    _warn_of_dropped(dataset.description)
+    statistics = dataset.statistics if priors is None else dataset.statistics.with_priors(priors)
+    with dataset.description.explaining():
+        return Classes.of(statistics.shrunk(shrinkage))
+
+
+def read_statistics(
+    path: FilePath, label: Column | FilePath | None = None, features: Columns | None = None, **options: Any
+) -> Statistics:
+    """Like `read_classes`, but the covariances may be singular, as `select_features` allows."""
+    dataset = open_dataset(path, label=label, features=features, **options)
+    _warn_of_dropped(dataset.description)
+    return dataset.statistics
+
+
+def read_samples(
+    path: FilePath, label: Column | FilePath | None = None, features: Columns | None = None, **options: Any
+) -> Samples:
+    """The labelled samples of a table or image, in memory."""
+    samples = load_samples(Path(path), ReadOptions(label=label, features=features, **options), labelled=True)
+    _warn_of_dropped(samples.description)
+    return samples
+
+
+def read_unlabelled(path: FilePath, features: Columns | None = None, **options: Any) -> Samples:
+    """The samples of a table or image that need have no labels. An obvious label column is not taken for a band."""
+    samples = load_samples(Path(path), ReadOptions(features=features, **options), labelled=False)
+    _warn_of_dropped(samples.description)
+    return samples
+
+
+def load_samples(path: Path, options: ReadOptions, *, labelled: bool) -> Samples:
+    """`read_samples` or `read_unlabelled` without the warning, for callers that show the description."""
+
+    def require_room(count: int) -> None:
+        if count * len(source.features) > MAX_VALUES_IN_MEMORY:
+            raise InputError(
+                f"At most {MAX_VALUES_IN_MEMORY:,} values are loaded at once. Choose some with --classes or --features."
+            )
+
+    with reading(path):
+        if not labelled and options.classes is not None:
+            raise InputError("--classes needs labels. Name their column with --label.")
+        source = open_source(path, options, labelled=labelled)
+        stream = SampleStream(path, source, options, require_room)
+        X, classes, groups, rows = map(np.concatenate, zip(*stream.chunks(), strict=True))
+    return Samples(
+        X,
+        _labels(stream.names)[classes] if labelled else None,
+        _labels(stream.group_names)[groups] if source.group else None,
+        rows,
+        stream.description,
+    )
+
+
+def _labels(names: list[Any]) -> np.ndarray:
+    return np.array(names, dtype=object if isinstance(names[0], str) else None)
+
+
+def _warn_of_dropped(description: Description) -> None:
+    if description.dropped:
+        warnings.warn(f"{description.path}: {' '.join(description.notes)}", DroppedSamplesWarning, stacklevel=3)

@@ -1,0 +1,124 @@
+"""Which column of a table is the label and which are bands, when the user has not said."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from statistics import median
+
+import numpy as np
+
+from bayeserr.exceptions import InputError
+from bayeserr.files.cells import holds_numbers, is_missing
+from bayeserr.files.names import listing
+from bayeserr.files.table import Table, coded
+from bayeserr.files.vocabulary import map_axes, roles_by_name
+from bayeserr.moments import MAX_CLASSES
+
+_SHORTEST_NUMBERING = 20
+# A column of numbers passes for labels if the typical column has this many times more distinct values.
+_STANDS_OUT = 3
+
+
+def other_roles(table: Table) -> dict[int, str]:
+    """The role of every column that is not a band."""
+    roles = roles_by_name(table.names)
+    undecided = [position for position in range(len(table.names)) if position not in roles]
+    blank = [position for position in undecided if all(map(is_missing, table.head[position]))]
+    later = _first_values(table, [position for position in blank if position not in table.unnamed])
+    for position in undecided:
+        cells = later.get(position, table.head[position])
+        if position in blank and position not in later:
+            roles[position] = "empty"
+        elif not holds_numbers(cells):
+            roles[position] = "text"
+        elif position in table.unnamed:
+            roles[position] = "unnamed"
+        elif _numbers_the_rows(cells):
+            roles[position] = "identifier"
+    numeric = [position for position in undecided if position not in roles]
+    return roles | {numeric[axis]: "coordinate" for axis in map_axes([table.names[position] for position in numeric])}
+
+
+def find_label(table: Table, roles: dict[int, str], taken: Sequence[int]) -> int:
+    """The obvious label column, outside those that are `taken` as bands or groups."""
+    free = [position for position in range(len(table.names)) if position not in taken]
+    named = [position for position in free if roles.get(position) == "label"]
+    if len(named) == 1:
+        return named[0]
+    candidates = _label_like(table, named, roles) or _label_like(table, free, roles) if free else []
+    if not candidates:
+        raise InputError(
+            "No column is obviously the class label. Choose one with --label, from: "
+            f"{listing((table.names[position] for position in free or taken), 40)}."
+        )
+    if len(candidates) > 1 and not _say_the_same(table, candidates):
+        raise InputError(
+            f"The class label could be any of {listing(table.names[position] for position in candidates)}. "
+            "Choose one with --label."
+        )
+    # Names read better than the codes beside them.
+    return min(candidates, key=lambda position: holds_numbers(table.head[position]))
+
+
+def _label_like(table: Table, columns: list[int], roles: dict[int, str]) -> list[int]:
+    """Those of the columns whose values repeat as labels do."""
+    numeric = [position for position in range(len(table.names)) if position not in roles]
+    distinct, row_count = _count_distinct(table, sorted({*columns, *numeric})) if columns else ({}, 0)
+    repeating = [position for position in columns if 2 <= distinct[position] <= min(MAX_CLASSES, row_count / 2)]
+
+    def stands_out(position: int) -> bool:
+        others = [distinct[other] for other in numeric if other != position]
+        return bool(others) and _STANDS_OUT * distinct[position] <= median(others)
+
+    likely = [
+        position
+        for position in repeating
+        if roles.get(position) in ("label", "text")
+        or (roles.get(position) in (None, "unnamed") and stands_out(position))
+    ]
+    return likely or [position for position in repeating if roles.get(position) == "grouping"]
+
+
+def _count_distinct(table: Table, columns: list[int]) -> tuple[dict[int, int], int]:
+    """How many values each column has, counted no further than just past the limit on classes; and the rows."""
+    seen: dict[int, set[object]] = {position: set() for position in columns}
+    row_count = 0
+    for batch in table.batches(columns):
+        row_count += len(batch[0])
+        for values, column in zip(seen.values(), batch, strict=True):
+            if len(values) <= MAX_CLASSES:
+                values.update(column.unique().drop_null()[: MAX_CLASSES + 1].to_pylist())
+    return {position: len(values) for position, values in seen.items()}, row_count
+
+
+def _say_the_same(table: Table, columns: list[int]) -> bool:
+    """Whether the columns divide the rows into the same classes."""
+    combinations = set()
+    for batch in table.batches(columns):
+        labels = [coded(column) for column in batch]
+        for other in range(1, len(labels)):
+            first, second = labels[0], labels[other]
+            for pair in np.unique(first.codes.astype(np.int64) * len(second.spellings) + second.codes):
+                a, b = divmod(pair, len(second.spellings))
+                combinations.add((other, first.spellings[a], second.spellings[b]))
+    complete = {combination for combination in combinations if None not in combination}
+    return (
+        len(complete) == len({(other, a) for other, a, _ in complete}) == len({(other, b) for other, _, b in complete})
+    )
+
+
+def _first_values(table: Table, columns: list[int]) -> dict[int, list[str]]:
+    """Some values of those columns, blank in the first rows, that have any further down."""
+    found: dict[int, list[str]] = {}
+    for batch in table.batches(columns) if columns else ():
+        for position, column in zip(columns, batch, strict=True):
+            cells = [str(cell).strip() for cell in column.unique().drop_null()[:100].to_pylist()]
+            if position not in found and not all(map(is_missing, cells)):
+                found[position] = cells
+    return found
+
+
+def _numbers_the_rows(cells: list[str]) -> bool:
+    if len(cells) < _SHORTEST_NUMBERING or not all(cell.isdecimal() for cell in cells):
+        return False
+    steps = [int(b) - int(a) for a, b in pairwise(cells)]
+    return sum(step == 1 for step in steps) >= 0.9 * len(steps)

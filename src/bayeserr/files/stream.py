@@ -1,0 +1,202 @@
+"""The usable samples of a table or image, a chunk at a time."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from bayeserr.arrays import Floats, Integers
+from bayeserr.exceptions import InputError
+from bayeserr.files.description import Description
+from bayeserr.files.fill import Extremes, is_certain_fill, matches
+from bayeserr.files.labels import Coded, doubts_about, find_classes, spelling, typed, wanted_spellings
+from bayeserr.files.limits import check_size
+from bayeserr.files.names import counted, listing
+from bayeserr.files.options import ReadOptions
+from bayeserr.files.source import Block, Source
+from bayeserr.moments import Moments, Scatter
+from bayeserr.statistics import Statistics
+
+_MISSING, _UNWANTED = -1, -2
+
+
+class Chunk(NamedTuple):
+    X: Floats
+    classes: Integers
+    """Positions in `SampleStream.names`."""
+    groups: Integers
+    """Positions in `SampleStream.group_names`."""
+    rows: Integers
+
+
+@dataclass
+class _Tally:
+    """What one reading of the file met."""
+
+    used: int = 0
+    dropped: int = 0
+    unlabelled: int = 0
+    labels: dict[str | None, None] = field(default_factory=dict)
+    missing: Counter[str] = field(default_factory=Counter)
+    fills: set[float] = field(default_factory=set)
+
+
+class SampleStream:
+    """Reads the source once, to count, check and summarise it; `chunks` then reads it again at each call.
+
+    Attributes
+    ----------
+    names : the classes, sorted. Empty if the source has no labels.
+    """
+
+    def __init__(
+        self, path: Path, source: Source, options: ReadOptions, progress: Callable[[int], None] | None = None
+    ) -> None:
+        check_size(1, len(source.features))
+        self._source, self._options, self._progress = source, options, progress
+        self._nodata = set(np.atleast_1d(options.nodata).astype(float).tolist())
+        self._codes: dict[str, int] = {}
+        self._group_codes: dict[str, int] = {}
+        tally, moments = self._survey()
+        notes = [*source.notes, *self._account_for(tally), *doubts_about(list(self._codes))]
+        self._require_samples(tally, moments, notes)
+
+        names = typed(list(self._codes))
+        order = sorted(range(len(names)), key=names.__getitem__)
+        self.names: list[Any] = [names[code] for code in order]
+        self._positions = np.argsort(order) if names else np.zeros(1, dtype=int)
+        self._scatters = {names[code]: moments.scatters[code] for code in order}
+        class_ids = _class_ids(list(self._scatters.values())) if options.features is None else []
+        self._bands = np.delete(np.arange(len(source.features)), class_ids)
+        self.description = Description(
+            path=path,
+            features=tuple(source.features[band] for band in self._bands),
+            label=source.label,
+            group=source.group,
+            ignored=source.ignored | {source.features[band]: "class id" for band in class_ids},
+            unit=source.unit,
+            samples=tally.used,
+            dropped=tally.dropped,
+            notes=notes,
+            other_files=source.files,
+        )
+
+    @property
+    def group_names(self) -> list[Any]:
+        return typed(list(self._group_codes))
+
+    def statistics(self) -> Statistics:
+        moments = Moments(self._source.features)
+        moments.scatters = self._scatters
+        return Statistics.from_moments(moments).subset(self.description.features)
+
+    def chunks(self) -> Iterator[Chunk]:
+        every_band = len(self._bands) == len(self._source.features)
+        for chunk in self._read(_Tally()):
+            X = chunk.X if every_band else chunk.X[:, self._bands]
+            yield chunk._replace(X=X, classes=self._positions[chunk.classes])
+
+    def _survey(self) -> tuple[_Tally, Moments]:
+        """Read until no new fill value turns up: once, unless one does."""
+        while True:
+            tally, moments, extremes = _Tally(), Moments(self._source.features), Extremes(self._source.features)
+            for chunk in self._read(tally):
+                if self._options.fill_check:
+                    extremes.add(chunk.X)
+                if self._source.label is not None:
+                    moments.add(chunk.X, chunk.classes)
+                if self._progress:
+                    self._progress(tally.used)
+            if not (fills := extremes.customary_fills()):
+                extremes.refuse_doubtful(self._source.unit)
+                return tally, moments
+            self._nodata |= fills
+
+    def _read(self, tally: _Tally) -> Iterator[Chunk]:
+        for block in self._source.blocks():
+            classes = self._class_codes(block, tally)
+            groups = np.zeros_like(classes) if block.groups is None else _encode(block.groups, self._group_codes)
+            fill = matches(block.X, self._nodata)
+            if self._options.fill_check:
+                fill |= is_certain_fill(block.X)
+            absent = fill | ~np.isfinite(block.X)
+            usable = (classes >= 0) & (groups >= 0) & ~absent.any(axis=1)
+            chunk = Chunk(block.X, classes, groups, block.rows)
+            if not usable.all():
+                self._count_dropped(chunk, ~usable, absent, tally)
+                chunk = Chunk(*(part[usable] for part in chunk))
+            tally.used += len(chunk.X)
+            if len(chunk.X):
+                yield chunk
+
+    def _class_codes(self, block: Block, tally: _Tally) -> Integers:
+        if block.labels is None:
+            return np.zeros(len(block.X), dtype=int)
+        options, spellings = self._options, block.labels.spellings
+        tally.labels.update(dict.fromkeys(spellings))
+        unwanted = {spelling(options.unlabelled)} - {None}
+        if unlabelled := [code for code, text in enumerate(spellings) if text in unwanted]:
+            tally.unlabelled += int(np.isin(block.labels.codes, unlabelled).sum())
+        if options.classes is not None:
+            unwanted |= set(spellings) - {None, *wanted_spellings(options.classes, spellings)}
+        codes = _encode(block.labels, self._codes, unwanted)
+        check_size(len(self._codes), len(self._source.features))
+        return codes
+
+    def _count_dropped(self, chunk: Chunk, unusable: np.ndarray, absent: np.ndarray, tally: _Tally) -> None:
+        source = self._source
+        blank = np.isnan(chunk.X).all(axis=1) & ((chunk.classes == _MISSING) | (source.label is None))
+        dropped = unusable & (chunk.classes != _UNWANTED) & ~blank
+        tally.dropped += int(dropped.sum())
+        gaps = [*absent[dropped].sum(axis=0), *((codes[dropped] == _MISSING).sum() for codes in chunk[1:3])]
+        for name, count in zip([*source.features, source.label, source.group], gaps, strict=True):
+            if count:
+                tally.missing[str(name)] += int(count)
+        values = chunk.X[absent & dropped[:, None]]
+        tally.fills.update(np.unique(values[np.isfinite(values)])[:5].tolist())
+
+    def _account_for(self, tally: _Tally) -> Iterator[str]:
+        unit = self._source.unit
+        if tally.dropped:
+            where = listing((f"{name} ({count:,})" for name, count in tally.missing.most_common()), 6)
+            fills = listing((f"{value:.10g}" for value in sorted(tally.fills)), 6)
+            yield f"Dropped {counted(tally.dropped, unit)} with missing values, in {where}." + (
+                f" Taken as fill values: {fills}." if fills else ""
+            )
+        if tally.unlabelled:
+            yield f"Left out {counted(tally.unlabelled, unit)} labelled {self._options.unlabelled}."
+
+    def _require_samples(self, tally: _Tally, moments: Moments, notes: list[str]) -> None:
+        if self._options.classes is not None:
+            find_classes([text for text in tally.labels if text is not None], self._options.classes)
+        if not tally.used:
+            raise InputError(" ".join([f"No {self._source.unit} is usable. Check --label and --features.", *notes]))
+        if lost := [text for text, code in self._codes.items() if code not in moments.scatters]:
+            problem = (
+                f"Every {self._source.unit} of class {listing(lost)} has a missing value. "
+                "Leave out the band with --features, or the class with --classes."
+            )
+            raise InputError(" ".join([problem, *notes]))
+
+
+def _encode(column: Coded, codes: dict[str, int], unwanted: set[str | None] | None = None) -> Integers:
+    """Number a block's labels, adding new ones to `codes` so that numbers hold from block to block."""
+    numbers = [
+        _MISSING if text is None else _UNWANTED if unwanted and text in unwanted else codes.setdefault(text, len(codes))
+        for text in column.spellings
+    ]
+    return np.array(numbers, dtype=int)[column.codes]
+
+
+def _class_ids(scatters: list[Scatter]) -> list[int]:
+    """Columns that hold a different whole number for each class, and so are the label by another name."""
+    if len(scatters) < 2 or all(scatter.count < 3 for scatter in scatters):
+        return []
+    means = np.array([scatter.mean for scatter in scatters])
+    constant = np.all([scatter.matrix.diagonal() == 0 for scatter in scatters], axis=0)
+    distinct = np.diff(np.sort(means, axis=0), axis=0).all(axis=0)
+    found = constant & distinct & (means == means.round()).all(axis=0)
+    return [] if found.all() else np.flatnonzero(found).tolist()

@@ -1,0 +1,97 @@
+"""The samples in a table."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+import numpy as np
+import pyarrow as pa
+
+from bayeserr.exceptions import InputError
+from bayeserr.files.cells import NotANumberError, decimal_mark, to_numbers
+from bayeserr.files.names import find_column, find_columns, listing
+from bayeserr.files.options import ReadOptions
+from bayeserr.files.roles import find_label, other_roles
+from bayeserr.files.source import Block, Source
+from bayeserr.files.table import Table, coded
+
+
+def table_source(table: Table, options: ReadOptions, *, labelled: bool) -> Source:
+    """Choose the table's columns. Unless `labelled`, a label column is only kept out of the bands."""
+    label, group, features, ignored = _choose_columns(table, options, labelled)
+    if not labelled:
+        label = None
+    decimal = options.decimal or decimal_mark(
+        (cell for position in features for cell in table.head[position]), comma_is_likely=table.comma_is_likely
+    )
+    columns = list(dict.fromkeys(position for position in (*features, label, group) if position is not None))
+
+    def blocks() -> Iterator[Block]:
+        first_row = table.first_row
+        for batch in table.batches(columns):
+            cells = dict(zip(columns, batch, strict=True))
+            X = _matrix({table.names[position]: cells[position] for position in features}, decimal, first_row)
+            labels, groups = (None if position is None else coded(cells[position]) for position in (label, group))
+            yield Block(X, np.arange(first_row, first_row + len(X)), labels, groups)
+            first_row += len(X)
+
+    return Source(
+        features=tuple(table.names[position] for position in features),
+        blocks=blocks,
+        label=None if label is None else table.names[label],
+        group=None if group is None else table.names[group],
+        unit="row",
+        ignored=ignored,
+        notes=table.notes,
+    )
+
+
+def _choose_columns(
+    table: Table, options: ReadOptions, labelled: bool
+) -> tuple[int | None, int | None, list[int], dict[str, str]]:
+    names = table.names
+    label = None if options.label is None else find_column(names, options.label, "--label")
+    group = None if options.group is None else find_column(names, options.group, "--group")
+    features = [] if options.features is None else find_columns(names, options.features)
+    if both := [names[position] for position in features if position in (label, group)]:
+        raise InputError(f"{listing(both)} cannot be a band as well as the label or group. Leave it out of --features.")
+    if label is not None and label == group:
+        raise InputError(f"'{names[label]}' cannot be both the label and the group. --group names the fields.")
+    if features and (label is not None or not labelled):
+        return label, group, features, {}
+
+    roles = other_roles(table)
+    if label is None:
+        with suppress(*() if labelled else (InputError,)):
+            label = find_label(table, roles, features if group is None else [*features, group])
+    if features:
+        return label, group, features, {}
+
+    if not labelled and label is not None:
+        roles[label] = "label"
+    used = (label, group) if labelled else (group,)
+    features = [position for position in range(len(names)) if position not in roles and position not in used]
+    ignored = {
+        names[position]: role
+        for position, role in sorted(roles.items())
+        if position not in used and not (role == "empty" and position in table.unnamed)
+    }
+    if not features:
+        left_out = listing(f"{name} ({role})" for name, role in ignored.items()) or "none"
+        raise InputError(f"No column looks like a band. Name the bands with --features. Columns left out: {left_out}.")
+    return label, group, features, ignored
+
+
+def _matrix(columns: dict[str, pa.Array], decimal: str | None, first_row: int) -> np.ndarray:
+    numbers = []
+    for name, column in columns.items():
+        try:
+            numbers.append(to_numbers(column, decimal))
+        except NotANumberError as error:
+            raise InputError(
+                f"Row {first_row + error.position:,}, column '{name}': {error}. Mend or empty the cell, "
+                "leave the column out with --features, or give the decimal mark with --decimal."
+            ) from error
+    if not len(numbers[0]):
+        return np.empty((0, len(numbers)))
+    # Going through a tensor, unlike Array.to_numpy, does not import pandas.
+    return pa.record_batch(numbers, names=list(columns)).to_tensor(null_to_nan=True).to_numpy()

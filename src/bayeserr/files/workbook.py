@@ -1,0 +1,71 @@
+"""Excel and OpenDocument workbooks."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+import pyarrow as pa
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from bayeserr.exceptions import InputError
+from bayeserr.files.header import Layout, find_layout
+from bayeserr.files.limits import MAX_WORKBOOK_BYTES
+from bayeserr.files.names import find_column, listing
+from bayeserr.files.options import ReadOptions
+from bayeserr.files.table import HEAD_ROWS, Table
+
+_BATCH_CELLS = 200_000
+
+
+def open_workbook(path: Path, options: ReadOptions) -> Table:
+    if path.stat().st_size > MAX_WORKBOOK_BYTES:
+        raise InputError(f"Workbooks are limited to {MAX_WORKBOOK_BYTES // 10**6} MB. Save the sheet as CSV.")
+    try:
+        with CalamineWorkbook.from_path(path) as workbook:
+            sheet, layout = _choose_sheet(workbook, options)
+            notes = [f"Read the sheet '{sheet.name}'."] if len(workbook.sheet_names) > 1 else []
+    except CalamineError as error:
+        raise InputError(f"This cannot be read as a workbook ({error}). Save it again, as xlsx or CSV.") from error
+
+    def batches(columns: Sequence[int]) -> Iterator[list[pa.Array]]:
+        rows = islice(sheet.iter_rows(), layout.start, None)
+        while batch := list(islice(rows, _BATCH_CELLS // len(layout.names) + 1)):
+            yield [_column([row[position] for row in batch]) for position in columns]
+
+    return Table(layout.names, layout.head, batches, layout.start + 1, layout.unnamed, notes=notes + layout.notes)
+
+
+def _choose_sheet(workbook: CalamineWorkbook, options: ReadOptions) -> tuple[CalamineSheet, Layout]:
+    """The sheet that was asked for, or the only visible one that holds a table of numbers."""
+    if options.sheet is not None:
+        names = [workbook.sheet_names[find_column(workbook.sheet_names, options.sheet, "--sheet")]]
+    else:
+        names = [
+            sheet.name
+            for sheet in workbook.sheets_metadata
+            if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
+        ]
+    tables, refusal = [], InputError("The workbook has no visible sheet. Name one with --sheet.")
+    for sheet in map(workbook.get_sheet_by_name, names):
+        rows = islice(sheet.iter_rows(), HEAD_ROWS) if sheet.height else ()
+        try:
+            tables.append((sheet, find_layout([[_text(cell) for cell in row] for row in rows], options)))
+        except InputError as error:
+            refusal = InputError(f"Sheet '{sheet.name}': {error}")
+    if not tables:
+        raise refusal
+    if len(tables) > 1:
+        raise InputError(f"Several sheets hold numbers: {listing(s.name for s, _ in tables)}. Choose with --sheet.")
+    return tables[0]
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, float):
+        return str(int(cell)) if cell.is_integer() else repr(cell)
+    return str(cell)
+
+
+def _column(cells: list[object]) -> pa.Array:
+    if all(type(cell) in (float, int) or cell == "" for cell in cells):
+        return pa.array([None if cell == "" else cell for cell in cells], pa.float64())
+    return pa.array([_text(cell) or None for cell in cells], pa.string())

@@ -1,0 +1,5 @@
+"""`python -m bayeserr`."""
+
+from bayeserr.cli import main
+
+main(prog_name="bayeserr")

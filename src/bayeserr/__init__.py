@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 _NAMES_BY_MODULE = {
     "classes": ["Classes"],
     "confidence": ["sample_size"],
-    "exceptions": ["ConvergenceError", "InputError", "SingularCovarianceError"],
+    "exceptions": ["ConvergenceError", "InputError", "PrecisionWarning", "SingularCovarianceError"],
     "files": ["read_classes", "read_samples"],
     "multiclass.discriminants": ["classify"],
     "multiclass.precise": ["bayes_error"],

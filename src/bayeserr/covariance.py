@@ -15,7 +15,7 @@ MIN_UNEXPLAINED = 1e-11
 def try_factor(covariances: Floats) -> tuple[Floats, Floats] | None:
     """Lower triangular L, with L Lᵀ = K, and L⁻¹, for matrices (..., n, n); None if any is singular."""
     try:
-        cholesky = np.linalg.cholesky(covariances)
+        cholesky = np.linalg.cholesky(covariances).astype(np.float64, copy=False)
         # Inverting the upper triangle needs no pivoting, so the inverse is exactly triangular.
         whitening = np.linalg.inv(cholesky.mT).mT
     except np.linalg.LinAlgError:
@@ -57,7 +57,7 @@ def _fault(covariance: Floats, features: Sequence[Hashable], count: int | None) 
     deviations = np.sqrt(variances)
     eigenvalues, eigenvectors = np.linalg.eigh(covariance / deviations / deviations[:, None])
     null = eigenvalues <= max(eigenvalues[0], MIN_UNEXPLAINED)
-    involved = listed(features[k] for k in np.flatnonzero(np.abs(eigenvectors[:, null]).max(axis=1) > 1e-4))
+    involved = listed(features[k] for k in np.flatnonzero(np.abs(eigenvectors[:, null]).max(axis=1) > 1e-4).tolist())
     if eigenvalues[0] < -MIN_UNEXPLAINED:
         return (
             f"has a covariance that is not positive definite in features {involved}. "

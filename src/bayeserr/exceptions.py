@@ -11,3 +11,7 @@ class SingularCovarianceError(InputError):
 
 class ConvergenceError(ArithmeticError):
     """A numerical method could not vouch for its result."""
+
+
+class PrecisionWarning(UserWarning):
+    """The work limit stopped an estimate short of the precision asked for. Its interval is still valid."""

@@ -130,12 +130,12 @@ class Statistics:
         return f"<{type(self).__name__} {listed(self.names)}; features {listed(self.features)}>"
 
 
-def as_priors(priors: Priors, names: tuple[Hashable, ...]) -> Floats:
+def as_priors(priors: Any, names: tuple[Hashable, ...]) -> Floats:
     """Checked priors in the order of `names`."""
     if priors is None:
         return np.full(len(names), 1 / len(names))
     if hasattr(priors, "keys"):  # a mapping or a pandas Series
-        by_name = dict(priors)  # type: ignore[arg-type]
+        by_name = dict(priors)
         if by_name.keys() != set(names):
             raise InputError(f"The priors name {listed(by_name)}. Give one for each of {listed(names)}.")
         priors = [by_name[name] for name in names]

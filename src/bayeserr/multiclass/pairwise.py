@@ -1,0 +1,65 @@
+"""What the exact two-class errors say about many classes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bayeserr.arrays import Floats, blocks
+from bayeserr.classes import Classes
+from bayeserr.two_class.pair import Pair, log_ratio
+from bayeserr.two_class.tails import log_class_errors
+
+
+@dataclass(frozen=True)
+class Pairwise:
+    """Every pair of classes, in the order of `numpy.triu_indices`.
+
+    Attributes
+    ----------
+    pair, threshold : the standard forms, and ln(Pi/Pj).
+    log_masses : ln ∫ min(Pi pi, Pj pj).
+    losses : (M, M), the chance that class j outscores class i at a sample of i, which bounds that confusion.
+    """
+
+    pair: Pair
+    threshold: Floats
+    log_masses: Floats
+    losses: Floats
+
+    @classmethod
+    def of(cls, classes: Classes) -> "Pairwise":
+        first, second = np.triu_indices(classes.n_classes, 1)
+        parts = blocks(len(first), 2**20 // classes.n_features**2)
+        means, variances = zip(*(classes.diagonalise(first[part], second[part])[:2] for part in parts), strict=True)
+        pair = Pair(np.concatenate(means), np.concatenate(variances))
+        threshold = log_ratio(classes.priors[first], classes.priors[second])
+        log_first, log_second = log_class_errors(pair, threshold)
+        losses = np.zeros((classes.n_classes, classes.n_classes))
+        losses[first, second], losses[second, first] = np.exp(log_first), np.exp(log_second)
+        log_priors = np.log(classes.priors)
+        return cls(
+            pair, threshold, np.logaddexp(log_priors[first] + log_first, log_priors[second] + log_second), losses
+        )
+
+    def matrix(self, values: Floats, diagonal: float = 0) -> Floats:
+        """A value for each pair as a symmetric matrix."""
+        matrix = np.full_like(self.losses, diagonal)
+        first, second = np.triu_indices(len(matrix), 1)
+        matrix[first, second] = matrix[second, first] = values
+        return matrix
+
+    def log_bracket(self) -> tuple[float, float]:
+        """Logs of guaranteed limits on the Bayes error.
+
+        Accuracy is the measure of the union of the regions under the curves Pi pi, and the masses are those of
+        their intersections. So the error is at most the sum of all masses (Bonferroni), and at least the sum
+        along any spanning tree (Hunter).
+        """
+        masses = self.matrix(self.log_masses, -np.inf)
+        outside, links, tree = np.arange(len(masses)) > 0, masses[0], []
+        while outside.any():  # Prim's method, for the heaviest tree
+            joining = np.flatnonzero(outside)[links[outside].argmax()]
+            tree.append(links[joining])
+            outside[joining] = False
+            links = np.maximum(links, masses[joining])
+        return float(np.logaddexp.reduce(tree)), float(np.logaddexp.reduce(self.log_masses))

@@ -1,0 +1,112 @@
+"""Cheap merits of subsets, from their totals: a criterion itself, a bound on it, or a guide to it.
+
+A merit is high for a good subset, and keeps the order where a score would saturate or underflow: it is −ln(error)
+for the error, and −ln(1 − score/2) for the measures that run from 0 to 2.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import log_ndtr
+
+from bayeserr.arrays import Floats, Integers
+from bayeserr.selection.stack import Stack, Term
+from bayeserr.statistics import Statistics
+
+Aggregate = Callable[[Floats], Floats]  # from (subsets, pairs) to (subsets,)
+
+
+@dataclass(frozen=True)
+class Distance:
+    """A distance for each pair, as `scale` times a function of its `Stack.pair_terms`."""
+
+    terms: tuple[Term, ...]
+    scale: float
+    function: Callable[[Floats], Floats]
+
+    def __call__(self, stack: Stack, totals: Floats) -> Floats:
+        return self.scale * self.function(stack.pair_terms(totals))
+
+
+def _exponent_term(s: float) -> Term:
+    """The term that equals 2μ(s)."""
+    return Term(share=s, gap=s * (1 - s))
+
+
+def _peak_ceiling(exponents: Floats) -> Floats:
+    """An upper bound on the maximum of μ, from μ(¼), μ(½) and μ(¾). It is exact for equal covariances."""
+    middle = np.maximum(exponents[:, 1], np.finfo(float).tiny)
+    side = np.maximum(exponents[:, 0], exponents[:, 2]).clip(0.75 * middle, 1.5 * middle)
+    # Between ¼ and ¾, s(1 − s)/μ(s) is concave, so it lies above its chords. Outside, μ lies below its own secants.
+    start = np.maximum(1.5 * middle / side - 1, 0)
+    return np.maximum(2 * middle / (1 + np.sqrt(start * (2 - start))), 2 * side - middle)
+
+
+BHATTACHARYYA = Distance((_exponent_term(0.5),), 0.5, lambda terms: terms[:, 0])
+DIVERGENCE = Distance((Term(1, 1, 1), Term(0, 1, -1)), 0.5, lambda terms: terms[:, 0] + terms[:, 1])
+CHERNOFF_CEILING = Distance(tuple(map(_exponent_term, (0.25, 0.5, 0.75))), 0.5, _peak_ceiling)
+NO_CEILING = Distance(BHATTACHARYYA.terms, 1.0, lambda terms: np.full_like(terms[:, 0], np.inf))
+
+
+class Screen:
+    """The merit that `aggregate` makes of a distance."""
+
+    def __init__(self, classes: Statistics, distance: Distance, aggregate: Aggregate) -> None:
+        self.stack = Stack(classes, distance.terms)
+        self._distance = distance
+        self._aggregate = aggregate
+
+    def __call__(self, totals: Floats) -> Floats:
+        return self._aggregate(self._distance(self.stack, totals))
+
+    def merits(self, subsets: Integers, totals: Floats) -> Floats:
+        """The merits, with −∞ for the singular subsets."""
+        if not self.stack.fragile:
+            return self(totals)
+        return np.where(self.stack.nonsingular(subsets, totals), self(totals), -np.inf)
+
+
+def mean(distances: Floats) -> Floats:
+    return distances @ np.full(distances.shape[1], 1 / distances.shape[1])
+
+
+def worst(distances: Floats) -> Floats:
+    return distances.min(axis=1)
+
+
+def soft_worst(distances: Floats) -> Floats:
+    """−ln mean(e^−d): the distance that saturates to the mean of the saturated distances."""
+    least = worst(distances)
+    return least - np.log(mean(np.exp(least[:, None] - distances)))
+
+
+def error_guide(priors: Floats) -> Aggregate:
+    """From Bhattacharyya distances: the merit of roughly the sum of the pairs' errors. It is no bound."""
+    first, second = np.triu_indices(len(priors), 1)
+    log_weights = np.log(priors[first] * priors[second]) / 2
+
+    def guide(distances: Floats) -> Floats:
+        # Q(√(2B)) is within a few per cent of e^−B / (1 + √(1 + 4πB)).
+        return soft_worst(distances + np.log1p(np.sqrt(1 + 4 * np.pi * np.abs(distances))) - log_weights)
+
+    return guide
+
+
+def error_ceiling(priors: Floats) -> Aggregate:
+    """From ceilings on the Chernoff distances: a ceiling on the error's merit.
+
+    A pair's ∫ min(P1 p1, P2 p2) is at least 2 min(P1, P2) Q(√(2C)), by the theorem in docs/proof.md.
+    """
+    first, second = np.triu_indices(len(priors), 1)
+    log_weights = np.log(2 * np.minimum(priors[first], priors[second]))
+    return lambda distances: ceiling_from_pairs(log_weights + log_ndtr(-np.sqrt(2 * distances)), first)
+
+
+def ceiling_from_pairs(log_errors: Floats, first: Integers) -> Floats:
+    """A ceiling on the error's merit, from ln ∫ min(Pi pi, Pj pj) for the pairs in the order of `triu_indices`.
+
+    The error is at least the sum over any tree of pairs. This tree joins each class to its nearest later one.
+    """
+    nearest = np.maximum.reduceat(log_errors, np.searchsorted(first, range(first[-1] + 1)), axis=1)
+    return soft_worst(-nearest) - np.log(nearest.shape[1])

@@ -1,6 +1,7 @@
 """Factor covariance matrices, and refuse singular ones by a test that does not depend on units."""
 
 from collections.abc import Hashable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +16,7 @@ MIN_UNEXPLAINED = 1e-11
 def try_factor(covariances: Floats) -> tuple[Floats, Floats] | None:
     """Lower triangular L, with L Lᵀ = K, and L⁻¹, for matrices (..., n, n); None if any is singular."""
     try:
-        cholesky = np.linalg.cholesky(covariances).astype(np.float64, copy=False)
+        cholesky: Any = np.linalg.cholesky(covariances)
         # Inverting the upper triangle needs no pivoting, so the inverse is exactly triangular.
         whitening = np.linalg.inv(cholesky.mT).mT
     except np.linalg.LinAlgError:

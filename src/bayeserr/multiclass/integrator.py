@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bayeserr.arrays import CACHE_DOUBLES, Floats, Integers
 from bayeserr.classes import Classes
@@ -16,7 +17,7 @@ from bayeserr.multiclass.pairwise import Pairwise
 from bayeserr.multiclass.proposal import Proposal
 
 _MAX_CONTROLS = 96
-_RIDGE = 0.5  # in units of the largest term, squared: a pair that the pilot barely met gets no weight
+_RIDGE = 0.5  # in units of the largest term, squared: a pair that the pilot barely met must not get a wild weight
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Integrator:
         # If there are too many pairs to use singly, their sum is one more control.
         self._with_sum = len(controls) < len(masses)
         self._known = np.r_[masses[controls] / self.unit, [1.0] * self._with_sum]
-        self._coefficients = np.zeros(len(self._known))
+        self._coefficients: NDArray[np.floating] = np.zeros(len(self._known))
         self._block_size = min(self._discriminants.block_size, max(4 * CACHE_DOUBLES // len(proposal.shares), 128))
 
     def tune(self, sizes: Integers, rng: np.random.Generator) -> tuple[float, float, float]:
@@ -53,7 +54,8 @@ class Integrator:
         # Neighbours come from the same component, so their differences leave out what stratifying removes.
         steps = np.diff(terms)
         gram, largest = steps @ steps.T / 2, float(terms[0].max())
-        ridge = (_RIDGE * largest**2 + 1e-300) * np.eye(len(self._known))
+        # Shrinking toward a common coefficient, not toward 0, suits rare errors, where all of them are near 1.
+        ridge = (_RIDGE * largest**2 + 1e-300) * (np.eye(len(self._known)) - 1 / (len(self._known) + 1))
         self._coefficients = np.linalg.solve(gram[1:, 1:] + ridge, gram[1:, 0])
         variance = np.square(steps[0] - self._coefficients @ steps[1:]).mean() / 2
         return self._controlled(terms.mean(axis=1)), float(variance), largest

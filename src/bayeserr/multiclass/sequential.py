@@ -58,7 +58,7 @@ class SequentialRun:
         self._pilot_samples = int(pilot.sum())
         self._most_replicates = max((limit - pilot.sum()) // self._sizes.sum(), 4)
         self._errors: list[float] = []
-        self._class_errors: list[Floats] = []
+        self._class_masses: list[tuple[Floats, Floats]] = []  # misclassified, and in all
         self._joint = np.zeros_like(pairwise.losses)
 
     def finish(self, workers: int, progress: Callable[[float], object] | None) -> BayesError:
@@ -82,7 +82,7 @@ class SequentialRun:
 
     def _add(self, replicate: Replicate) -> None:
         self._errors.append(replicate.error)
-        self._class_errors.append(off_diagonal(replicate.joint).sum(axis=1))
+        self._class_masses.append((off_diagonal(replicate.joint).sum(axis=1), replicate.joint.sum(axis=1)))
         self._joint += replicate.joint
         self._largest_term = max(self._largest_term, replicate.largest_term)
 
@@ -118,12 +118,13 @@ class SequentialRun:
         priors, losses, count = self._classes.priors, self._pairwise.losses, len(self._errors)
         sampled = off_diagonal(self._joint) / self._joint.sum(axis=1, keepdims=True)
         rates = sampled.sum(axis=1)
-        noise = np.std(self._class_errors, axis=0, ddof=1) / math.sqrt(count) * self._integrator.unit / priors
+        wrong, total = np.array(self._class_masses).transpose(1, 0, 2)
+        noise = np.std(wrong - rates * total, axis=0, ddof=1) / math.sqrt(count) / total.mean(axis=0)
 
         # A class's error lies between its largest pairwise loss and their sum. That is closer than sampling gets
         # for a class with one rival, or whose errors are far rarer than the others'.
-        low, high = losses.max(axis=1), np.minimum(losses.sum(axis=1), 1)
-        bracketed = (high - low < 2 * noise) | (rates < low - 3 * noise)
+        low, high = losses.max(axis=1), losses.sum(axis=1)
+        bracketed = (high - low <= 2 * noise) | (rates < low / 2)
         pattern = np.where(bracketed[:, None], losses, sampled)
         rates = np.where(bracketed, (low + high) / 2, rates.clip(low, high))
         noise = np.where(bracketed, (high - low) / 2, noise)
@@ -131,8 +132,8 @@ class SequentialRun:
         # The overall error is known best, so the classes share the difference by their uncertainty.
         give = priors * (noise / self._integrator.unit) ** 2
         if priors @ give > 0:
-            rates = (rates + give * ((error - priors @ rates) / (priors @ give))).clip(0, 1)
-        return pattern / np.maximum(pattern.sum(axis=1, keepdims=True), 1e-308) * rates[:, None], noise
+            rates = rates + give * ((error - priors @ rates) / (priors @ give))
+        return pattern / np.maximum(pattern.sum(axis=1, keepdims=True), 1e-308) * rates.clip(0, 1)[:, None], noise
 
 
 @contextmanager

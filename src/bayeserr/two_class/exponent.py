@@ -14,6 +14,7 @@ from bayeserr.two_class.pair import Pair
 
 _NEAR_ONE = 0.01  # a variance this close to 1 needs a series, because ln d and t ln v cancel
 _MAX_NEWTON_STEPS = 400
+UNDERFLOW = -750.0  # e^x is 0 below this
 FAR = 1e60  # a search that passes this |s| has no minimum to find
 
 
@@ -87,6 +88,8 @@ class Exponent:
             if poles:
                 slope -= to_zero + to_one
                 bend += to_zero**2 + to_one**2
+                # By concavity, a point outside [0, 1] that is still this steep is already past underflow.
+                slope[slope * (s - s.clip(0, 1)) > 10 - UNDERFLOW] = 0
             newton = slope / np.maximum(bend, 1e-300)
             # This damping is exact for a logarithmic barrier at the nearest singularity ahead.
             reach = np.maximum(

@@ -15,7 +15,7 @@ import numpy as np
 from bayeserr.arrays import Booleans, Floats
 from bayeserr.exceptions import ConvergenceError
 from bayeserr.two_class.contour import Integrand, integrate
-from bayeserr.two_class.exponent import FAR, Exponent, over_batch, variance_of
+from bayeserr.two_class.exponent import FAR, UNDERFLOW, Exponent, over_batch, variance_of
 from bayeserr.two_class.pair import Pair
 
 _TOLERANCE = 1e-11
@@ -23,7 +23,6 @@ _TOLERANCE = 1e-11
 _ATTEMPTS = ((1, 0.08), (1, 0.04), (-1, 0.04), (1, 0.01), (-1, 0.01))
 _SADDLE_WIDTHS = 2.0  # the hyperbola's scale; the poles are at least one width away
 _NORMAL_TO_THE_END = 80.0  # β/λ² above which a feature kills the integrand before its singularity is felt
-_UNDERFLOW = -750.0
 
 
 def log_class_errors(pair: Pair, threshold: Floats) -> list[Floats]:
@@ -48,7 +47,7 @@ def _log_class_errors(mu: Exponent, threshold: Floats) -> tuple[Floats, Floats]:
     log_heights = np.array([-s * threshold, t * threshold]) - mu(s, t)
 
     # Where one class all but always wins, or h is 0 everywhere and a coin decides, there is nothing to integrate.
-    certain = outside & ((log_heights.max(axis=0) < _UNDERFLOW) | (np.abs(s) >= FAR))
+    certain = outside & ((log_heights.max(axis=0) < UNDERFLOW) | (np.abs(s) >= FAR))
     tied = ~outside & (variance_of(curvature, noncentral) < 1 / FAR)
     integrals = np.where(certain, 0.0, np.where(tied, 0.5, np.full((2, 1), np.nan)))
     log_heights[:, certain] = -np.inf

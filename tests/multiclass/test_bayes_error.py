@@ -1,0 +1,105 @@
+import known_answers
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy import stats
+
+import bayeserr as be
+
+PROBLEMS = {
+    "simplex": lambda rng: known_answers.simplex(5, 2.5, 6, rng),
+    "rare simplex": lambda rng: known_answers.simplex(4, 11.5, 4, rng),
+    "unequal blocks": lambda rng: known_answers.blocks(3, 2, 4, 8, rng, unequal_priors=True),
+    "fan": lambda rng: known_answers.fan(7, 3, 2, rng),
+    "many classes": lambda rng: known_answers.line(20, 1.5, 3, rng),
+}
+
+
+@pytest.mark.parametrize("name", PROBLEMS)
+def test_intervals_are_tight_and_cover(name):
+    classes, truth = PROBLEMS[name](np.random.default_rng(0))
+    results = [be.bayes_error(classes, rtol=0.01, rng=seed) for seed in range(60)]
+    low, high = np.transpose([result.interval() for result in results])
+    # True coverage of 95% falls below 52 of 60 about once in 350.
+    assert ((low <= truth) & (truth <= high)).sum() >= 52
+    assert ((high - low) / 2 <= 0.01 * np.array([result.error for result in results])).all()
+    assert results[0].bracket[0] <= truth <= results[0].bracket[1]
+
+
+def test_rare_errors_cost_no_more_than_common_ones():
+    (common, _), (rare, truth) = (known_answers.simplex(8, d, 12, np.random.default_rng(1)) for d in (4.2, 11.6))
+    result = be.bayes_error(rare, rtol=0.01, rng=0)
+    assert truth < 1e-15
+    assert result.error == pytest.approx(truth, rel=0.02, abs=0)
+    assert result.samples < 5 * be.bayes_error(common, rtol=0.01, rng=0).samples
+
+
+@pytest.mark.parametrize("name", ["simplex", "unequal blocks", "many classes"])
+def test_confusion_matches_counting_and_adds_up(name):
+    classes, _ = PROBLEMS[name](np.random.default_rng(2))
+    result, counted = be.bayes_error(classes, rng=0), be.simulate(classes, 40_000, rng=0)
+    assert_allclose(result.confusion, counted.confusion, atol=0.03)
+    assert_allclose(result.confusion.sum(axis=1), 1)
+    assert classes.priors @ result.class_errors == pytest.approx(result.error, rel=1e-4)
+
+
+def test_a_distant_class_gets_its_tiny_error_not_zero():
+    classes = be.Classes([[0, 0], [1, 0], [0, 1], [-16, -16]], [np.eye(2)] * 4)
+    losses = stats.norm.sf(np.linalg.norm(classes.means[:3] - classes.means[3], axis=1) / 2)
+    assert losses.max() <= be.bayes_error(classes, rng=0).class_errors[3] <= losses.sum()
+
+
+def test_two_classes_are_exact():
+    classes = be.Classes([[0, 0], [2, 1]], [np.eye(2), [[3, 1], [1, 2]]], [0.2, 0.8])
+    result, exact = be.bayes_error(classes), be.exact_error(classes.pair(0, 1))
+    assert (result.method, result.standard_error) == ("exact", 0)
+    assert_allclose([result.error, *result.class_errors], [exact.error, *exact.class_errors], rtol=1e-12)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_one_feature_is_exact(seed):
+    rng = np.random.default_rng(seed)
+    means, deviations, priors = rng.normal(0, 2, 5), rng.uniform(0.3, 2, 5), rng.dirichlet(np.ones(5))
+    x = np.linspace(-25, 25, 400_001)
+    accuracy = np.trapezoid((priors * stats.norm.pdf(x[:, None], means, deviations)).max(axis=1), x)
+    result = be.bayes_error(be.Classes(means[:, None], deviations[:, None, None] ** 2, priors))
+    assert result.error == pytest.approx(1 - accuracy, abs=1e-8)
+
+
+def test_one_feature_in_the_far_tail_with_nearly_equal_variances():
+    classes = be.Classes([[0], [30], [60]], np.reshape([1, 1 + 1e-15, 1], (3, 1, 1)))
+    assert be.bayes_error(classes).error == pytest.approx(4 / 3 * stats.norm.sf(15), rel=1e-10, abs=0)
+
+
+def test_identical_classes():
+    result = be.bayes_error(be.Classes(np.zeros((4, 3)), [np.eye(3)] * 4, [0.1, 0.4, 0.4, 0.1]), rng=0)
+    assert result.error == pytest.approx(0.6)
+
+
+def test_an_error_that_underflows_is_bracketed_not_called_zero():
+    with pytest.warns(be.PrecisionWarning, match="too small to sample"):
+        result = be.bayes_error(be.Classes(200 * np.eye(3), [np.eye(3)] * 3))
+    assert result.standard_error > 0 and result.interval()[1] > 0
+    assert result.log_bracket[1] == pytest.approx(np.log(2) + stats.norm.logsf(200 / np.sqrt(2)), abs=1e-8)
+
+
+def test_work_limit_is_kept_and_reported():
+    classes, truth = PROBLEMS["simplex"](np.random.default_rng(3))
+    with pytest.warns(be.PrecisionWarning, match="work limit"):
+        result = be.bayes_error(classes, rtol=1e-5, rng=0, max_samples=50_000)
+    assert not result.converged and result.samples <= 50_000
+    assert abs(result.error - truth) < 5 * result.standard_error
+
+
+def test_workers_do_not_change_the_result_and_progress_ends_at_one():
+    classes, fractions = PROBLEMS["simplex"](np.random.default_rng(4))[0], []
+    alone, shared = be.bayes_error(classes, rng=5), be.bayes_error(classes, rng=5, workers=2, progress=fractions.append)
+    assert alone.error == shared.error
+    assert_array_equal(alone.confusion, shared.confusion)
+    assert 0 < fractions[0] < fractions[-1] == 1
+
+
+@pytest.mark.parametrize("options", [{"rtol": 0}, {"rtol": np.nan}, {"workers": 0}, {"max_samples": 0}])
+def test_bad_options_are_refused(options):
+    with pytest.raises(be.InputError):
+        be.bayes_error(be.Classes(np.eye(3), [np.eye(3)] * 3), **options)

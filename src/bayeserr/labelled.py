@@ -40,15 +40,19 @@ def as_samples(X: Any, features: Sequence[Hashable] | None = None) -> Floats:
 
 
 def encode(labels: Any, length: int, what: str = "labels") -> tuple[list[Hashable], Integers]:
-    """The distinct labels in order of appearance, and each sample's position among them."""
-    import pandas as pd
-
+    """The distinct labels, and each sample's position among them."""
     if not hasattr(labels, "shape"):
         labels = np.array(labels, dtype=object)  # keeps 1 and "1" apart, and NaN from becoming "nan"
     if labels.shape == (length, 1):
         labels = np.asarray(labels)[:, 0]
     if labels.shape != (length,):
         raise InputError(f"There are {length} samples, but the {what} have shape {labels.shape}. Give one a sample.")
+    if isinstance(labels, np.ndarray) and labels.dtype.kind in "biuU":
+        distinct, codes = np.unique(labels, return_inverse=True)
+        return distinct.tolist(), codes
+
+    import pandas as pd  # slow to load, and only labels that may be missing or of mixed types need it
+
     codes, distinct = pd.factorize(labels)
     if (codes < 0).any():
         raise InputError(f"The {what} lack a value for sample {codes.argmin()}. Drop or label such rows.")

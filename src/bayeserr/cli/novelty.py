@@ -1,0 +1,197 @@
+"""`bayeserr novelty`: which rows of one file do not belong to the class in another."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from bayeserr.cli.display import print_description, print_json, print_table, say
+from bayeserr.cli.options import (
+    INPUT_FILE,
+    OUTPUT_FILE,
+    Fraction,
+    check_output,
+    json_option,
+    reading_options,
+    seed_option,
+)
+from bayeserr.exceptions import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from bayeserr.files.options import ReadOptions
+    from bayeserr.files.readers import Samples
+    from bayeserr.novelty import NoveltyTest
+
+_ROWS_SHOWN = 10
+_FLAGS = {"threshold": "--threshold", "n_components": "--components", "shrinkage": "--shrinkage"}
+
+
+@click.command()
+@click.argument("train", type=INPUT_FILE)
+@click.argument("new", type=INPUT_FILE)
+@click.option(
+    "--test",
+    "test_name",
+    type=click.Choice(["mahalanobis", "mixture", "subspace", "manifold"]),
+    default="mahalanobis",
+    show_default=True,
+    help="The model of the class: one blob, several, a plane or a curved surface.",
+)
+@click.option("--false-alarm", type=Fraction(), help="The share of the class that may be called novel. [default: 0.05]")
+@click.option(
+    "--threshold",
+    type=click.Choice(["leave-one-out", "conformal", "exact", "chi-square", "normal"]),
+    help="For mahalanobis, how the rate becomes a distance. The last three assume a normal class. "
+    "[default: leave-one-out]",
+)
+@click.option(
+    "--components",
+    "n_components",
+    type=click.IntRange(min=1),
+    help="The number of blobs, or the surface's dimension. [default: chosen from the data]",
+)
+@click.option(
+    "--shrinkage",
+    type=Fraction(ends=True),
+    help="For mahalanobis and mixture, move covariances this far toward a diagonal one: a remedy for a singular class.",
+)
+@click.option("--calibration", type=INPUT_FILE, help="Set the threshold from these further samples of the class.")
+@click.option("--outliers", type=INPUT_FILE, help="Set the threshold where it best parts the class from these samples.")
+@click.option(
+    "-o", "--output", type=OUTPUT_FILE, help="Write each sample's distance, p-value and verdict to a CSV file."
+)
+@reading_options()
+@seed_option
+@json_option
+def command(
+    train: Path,
+    new: Path,
+    test_name: str,
+    false_alarm: float | None,
+    calibration: Path | None,
+    outliers: Path | None,
+    output: Path | None,
+    reading: dict[str, Any],
+    seed: int,
+    as_json: bool,
+    **settings: Any,
+) -> None:
+    """Which samples in NEW do not belong to the class in TRAIN?
+
+    All of TRAIN is the known class, unless --classes keeps a part. NEW needs the same bands, and no labels.
+
+    \b
+    Example:
+      bayeserr novelty crops.csv new.csv --classes Wheat --false-alarm 0.01 -o scores.csv
+    """
+    from bayeserr.files.options import ReadOptions
+    from bayeserr.files.readers import load_samples
+    from bayeserr.output import write_csv
+
+    if outliers and false_alarm:
+        raise InputError("--outliers and --false-alarm both set the threshold. Give one of them.")
+    # Where outliers set the threshold, no rate should demand a number of samples.
+    test = _make_test(test_name, 0.5 if outliers else false_alarm, seed, settings)
+    options = ReadOptions(**reading)
+    others = {role: path for role, path in [("new", new), ("calibration", calibration), ("outliers", outliers)] if path}
+    known = load_samples(train, options, labelled=options.label is not None or options.classes is not None)
+    if output:
+        check_output(output, [*known.description.files, *others.values()], ".csv")
+    read = {"train": known} | {role: _load_like(known, path, options) for role, path in others.items()}
+
+    with known.description.explaining():
+        test.fit(_frame(known))
+    if calibration:
+        test.calibrate(_frame(read["calibration"]))
+    if outliers:
+        test.tune(_frame(read["outliers"]))
+    scores = _scores(test, read["new"])
+    if output:
+        write_csv(scores, output)
+
+    result = {
+        "test": test_name,
+        "components": getattr(test, "n_components_", None),
+        "false_alarm": test.false_alarm_,
+        "threshold": test.threshold_,
+        "novel": int(scores.novel.sum()),
+        "notes": _notes(known, read["new"], options),
+    }
+    if as_json:
+        inputs = {role: samples.description.as_json() for role, samples in read.items()}
+        print_json(result | inputs | {"samples": scores.to_dict("records")})
+    else:
+        _print_result(result, read, scores)
+        say(f"Wrote {output}." if output else "To save the result for every sample, give -o scores.csv.")
+
+
+def _make_test(name: str, false_alarm: float | None, seed: int, settings: dict[str, Any]) -> "NoveltyTest":
+    from bayeserr.novelty import TESTS
+
+    test = TESTS[name](random_state=seed % 2**32)
+    given = {key: value for key, value in (settings | {"false_alarm": false_alarm}).items() if value is not None}
+    if foreign := [_FLAGS[key] for key in given if key not in test.get_params()]:
+        raise InputError(f"{foreign[0]} does not apply to the {name} test. Leave it out, or change --test.")
+    return test.set_params(**given)
+
+
+def _load_like(known: "Samples", path: Path, options: "ReadOptions") -> "Samples":
+    """The known class's bands from another file. Far-out values are what is being looked for, so none is a fill."""
+    from bayeserr.files.readers import load_samples
+
+    unlabelled = replace(options, label=None, classes=None, unlabelled=None, features=known.features, fill_check=False)
+    return load_samples(path, unlabelled, labelled=False)
+
+
+def _frame(samples: "Samples") -> "pd.DataFrame":
+    """With the bands' names, for messages."""
+    import pandas as pd
+
+    return pd.DataFrame(samples.X, columns=samples.features, copy=False)
+
+
+def _scores(test: "NoveltyTest", samples: "Samples") -> "pd.DataFrame":
+    import pandas as pd
+
+    distances = test.distances(_frame(samples))
+    return pd.DataFrame(
+        {
+            samples.description.unit: samples.rows,
+            "distance": distances,
+            "p_value": test.law_.p_values(distances),
+            "novel": distances > test.threshold_,
+        }
+    )
+
+
+def _notes(known: "Samples", scored: "Samples", options: "ReadOptions") -> list[str]:
+    from bayeserr.files.fill import is_certain_fill
+
+    notes = []
+    if options.classes is None and (known.description.label or "label" in known.description.ignored.values()):
+        notes.append("All of TRAIN was taken as one class, whatever its labels. To keep some, give --classes.")
+    if filled := int(is_certain_fill(scored.X).any(axis=1).sum()):
+        notes.append(f"A fill value such as -9999 was scored in {filled:,} of NEW's samples. Declare it with --nodata.")
+    return notes
+
+
+def _print_result(result: dict[str, Any], read: dict[str, "Samples"], scores: "pd.DataFrame") -> None:
+    for role, samples in read.items():
+        say(role.capitalize(), "bold")
+        print_description(samples.description)
+        click.echo()
+    components = f", components: {result['components']}" if result["components"] else ""
+    say(f"Test: {result['test']}{components}")
+    say(f"Threshold: {result['threshold']:.4g}, for a false-alarm rate of {100 * result['false_alarm']:.3g}%")
+    say(f"Novel: {result['novel']:,} of {len(scores):,} ({result['novel'] / len(scores):.1%})", "bold")
+    for note in result["notes"]:
+        say(f"Note: {note}", "yellow")
+    rows = [
+        (place, f"{distance:.4g}", f"{p_value:.3g}", "novel" if novel else "in class")
+        for place, distance, p_value, novel in scores.nlargest(_ROWS_SHOWN, "distance").itertuples(index=False)
+    ]
+    print_table("Furthest from the class", [scores.columns[0].capitalize(), "Distance", "p-value", "Verdict"], rows)
+    click.echo()

@@ -1,0 +1,98 @@
+"""The test on Mahalanobis distance."""
+
+from typing import Any
+
+import numpy as np
+
+from bayeserr.arrays import Floats, listed
+from bayeserr.exceptions import InputError
+from bayeserr.novelty.base import NoveltyTest
+from bayeserr.novelty.laws import ChiSquareLaw, ExactLaw, Law, NormalLaw, ranks_needed
+from bayeserr.novelty.normal_model import fewest_for_normal, fit_normal
+
+THRESHOLDS = ("leave-one-out", "conformal", "exact", "chi-square", "normal")
+
+
+class MahalanobisTest(NoveltyTest):
+    """Novel where d² = (x − m)ᵀ K⁻¹ (x − m) is large, with m and K the class's sample mean and covariance.
+
+    Parameters
+    ----------
+    false_alarm : the share of new points of the class that may be called novel.
+    threshold : how that rate becomes a distance.
+        "leave-one-out" ranks each point's distance from all the others. It uses every point twice, for the model and
+        for the threshold, and does not assume that the class is normal. Nor does "conformal", which holds points out.
+        "exact" is the F law of a normal class, and reaches any rate from few points. "chi-square" ignores that m and K
+        are estimates, and "normal" is the central-limit approximation to it; both are for comparison.
+        None means "leave-one-out", or "conformal" when there is shrinkage.
+    shrinkage : from 0 to 1, how far K is moved toward its diagonal.
+    random_state : chooses the points that "conformal" holds out.
+
+    Attributes
+    ----------
+    location_, covariance_ : m and K.
+    """
+
+    def __init__(
+        self, false_alarm: float = 0.05, *, threshold: str | None = None, shrinkage: float = 0.0, random_state: Any = 0
+    ) -> None:
+        self.false_alarm = false_alarm
+        self.threshold = threshold
+        self.shrinkage = shrinkage
+        self.random_state = random_state
+
+    def _fit(self, samples: Floats) -> None:
+        rule = self.threshold or ("conformal" if self.shrinkage else "leave-one-out")
+        if rule not in THRESHOLDS:
+            raise InputError(f"There is no threshold {rule!r}. Choose from {listed(THRESHOLDS)}.")
+        if rule == "conformal":
+            super()._fit(samples)
+            return
+        if self.shrinkage:
+            raise InputError(f"The {rule!r} threshold does not hold under shrinkage. Use 'conformal'.")
+
+        count, features = samples.shape
+        fewest, ranks = features + 2, ranks_needed(self.false_alarm)
+        if rule == "leave-one-out" and ranks > fewest:
+            remedy = "Add samples, allow more false alarms or, if the class is normal, use the 'exact' threshold"
+            self._require_samples(samples, ranks, f"fewer cannot show a rate of {self.false_alarm:g}. {remedy}")
+        self._require_samples(
+            samples, fewest, "two more than the features. Add samples, drop features or use shrinkage"
+        )
+        self._fit_model(samples)
+        laws: dict[str, Law] = {
+            "exact": ExactLaw(features, count),
+            "chi-square": ChiSquareLaw(features),
+            "normal": NormalLaw(features),
+        }
+        self._calibrate(left_out_distances(self._distances(samples), features), laws.get(rule))
+
+    def _fewest_to_fit(self) -> int:
+        return fewest_for_normal(self.n_features_in_, self.shrinkage)
+
+    def _fit_model(self, samples: Floats, random: object = None) -> None:
+        known = fit_normal(samples, self._features, self.shrinkage)
+        self.location_, self.covariance_, self.whitening_ = known.means[0], known.covariances[0], known.whitening[0]
+
+    def _block_distances(self, block: Floats) -> Floats:
+        # With a row for each feature, the subtraction and the sum run along contiguous memory.
+        whitened = self.whitening_ @ block.T
+        whitened -= self.whitening_ @ self.location_[:, None]
+        return np.einsum("fn,fn->n", whitened, whitened)
+
+
+def left_out_distances(distances: Floats, features: int) -> Floats:
+    """From the d² of each of the n fitted points, the d² at which a new point is as far out as that one.
+
+    In terms of leverage, h = 1/n + d²/(n − 1), a point that is left out has a = h/(1 − h). Full conformal prediction
+    compares it with a new point under the same fit to the other n − 1. If the two tie there, restoring the point
+    lowers the new one's leverage to a − c²/(1 + a), where c is their inner product. The mean of c² over directions
+    stands in for c², so that one threshold serves all new points.
+    """
+    count = len(distances)
+    leverage = 1 / count + distances / (count - 1)
+    # A point that alone spans some direction has leverage 1.
+    left_out = leverage / np.maximum(1 - leverage, np.finfo(float).eps)
+    centre = 1 / (count - 1)
+    mean_square = centre**2 + (left_out - centre) ** 2 / features
+    return (count - 1) * (left_out - mean_square / (1 + left_out) - 1 / count)

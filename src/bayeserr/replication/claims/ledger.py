@@ -47,5 +47,9 @@ def _evidence(claim: Claim) -> list[str]:
     return [
         *(f"tables/{name}.csv" for name in claim.tables),
         *(f"figures/{name}.png" for name in claim.figures),
-        f"src/{claim.check.__module__.replace('.', '/')}.py::{claim.check.__name__}",
+        code_reference(claim.check.__module__, claim.check.__name__),
     ]
+
+
+def code_reference(module: str, function: str) -> str:
+    return f"src/{module.replace('.', '/')}.py::{function}"

@@ -3,10 +3,20 @@
 from collections.abc import Iterable
 from types import ModuleType
 
-from bayeserr.replication.claims import unavailable
+from bayeserr.replication.claims import (
+    bounds,
+    conjectures,
+    estimator,
+    generation,
+    mean_space,
+    sample_sizes,
+    scenes,
+    transformations,
+    unavailable,
+)
 from bayeserr.replication.claims.claim import Claim
 
-TOPICS = (unavailable,)
+TOPICS = (bounds, conjectures, estimator, generation, mean_space, sample_sizes, scenes, transformations, unavailable)
 
 
 def claims_in(topics: Iterable[ModuleType]) -> tuple[Claim, ...]:

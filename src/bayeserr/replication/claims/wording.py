@@ -5,6 +5,8 @@ from collections.abc import Iterable
 EXACT = "none: exact up to rounding"
 ROUNDING = 1e-9
 """Differences below this are rounding noise."""
+STANDARD_ERRORS = 5
+"""A simulated difference counts only beyond this many, so that verdicts do not turn on the seed."""
 
 
 def residual(value: float, tolerance: float = ROUNDING) -> str:

@@ -1,0 +1,56 @@
+"""How bounds summed over pairs of classes weaken as classes are added."""
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtr
+
+from bayeserr.classes import Classes
+from bayeserr.multiclass.simulation import simulate
+from bayeserr.replication.audit.real_classes import SCENE, real_classes
+from bayeserr.two_class.bounds import error_bounds
+from bayeserr.two_class.exact import exact_error
+
+CLASS_COUNTS = (2, 3, 4, 6, 8, 12, 16)
+SIMPLEX = "equidistant classes"
+SIMPLEX_DISTANCE = 3
+"""The Mahalanobis distance between any two of the equidistant classes."""
+
+
+def pairwise_bounds(samples_per_class: int, seed: int) -> pd.DataFrame:
+    """The error and three bounds on it, for equidistant classes (exact) and for real ones (simulated)."""
+    rng = np.random.default_rng(seed)
+    scene = real_classes(max(CLASS_COUNTS))
+    records = [_record(SIMPLEX, simplex(count), simplex_error(count), 0) for count in CLASS_COUNTS]
+    for count in CLASS_COUNTS:
+        classes = scene.subset(names=scene.names[:count])
+        simulated = simulate(classes, samples_per_class, rng=rng)
+        records.append(_record(SCENE, classes, float(simulated.error), float(simulated.standard_error)))
+    return pd.DataFrame(records)
+
+
+def simplex(count: int) -> Classes:
+    return Classes(np.eye(count) * SIMPLEX_DISTANCE / np.sqrt(2), [np.eye(count)] * count)
+
+
+def simplex_error(count: int) -> float:
+    """A sample is right when its own class's coordinate is the largest."""
+    from scipy.integrate import quad
+
+    lead = SIMPLEX_DISTANCE / np.sqrt(2)
+    right, _ = quad(lambda x: np.exp(-(x**2) / 2) * ndtr(x + lead) ** (count - 1), -np.inf, np.inf, epsabs=1e-12)
+    return 1 - right / np.sqrt(2 * np.pi)
+
+
+def _record(problem: str, classes: Classes, error: float, standard_error: float) -> dict[str, object]:
+    pairs = classes.pairs()
+    bounds = error_bounds(pairs)
+    weight = 2 / classes.n_classes  # the two priors of a pair
+    return {
+        "problem": problem,
+        "classes": classes.n_classes,
+        "error": error,
+        "standard_error": standard_error,
+        "pair_error_sum": weight * exact_error(pairs).error.sum(),
+        "chernoff_sum": weight * bounds.chernoff.sum(),
+        "bhattacharyya_sum": weight * bounds.bhattacharyya.sum(),
+    }

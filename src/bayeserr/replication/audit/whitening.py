@@ -1,0 +1,113 @@
+"""Classifying raw N(0, I) draws in a class's whitened space: the identities behind it, and the work it saves."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from bayeserr.classes import Classes
+from bayeserr.multiclass.colouring import colour, principal_axes
+from bayeserr.multiclass.discriminants import classify, sample_blocks
+from bayeserr.replication.audit.operations import tallied
+from bayeserr.replication.audit.real_classes import real_classes
+
+CLASS_COUNTS = (2, 4, 8, 16)
+FEATURE_COUNTS = (2, 4, 12)
+UNIFORMS_SUMMED = 6
+"""Not twelve, whose sum would need a shift but no scaling."""
+
+
+def whitening_tables(samples_per_class: int, seed: int) -> dict[str, pd.DataFrame]:
+    return {"whitening_identities": whitening_identities(samples_per_class, seed), "whitening_work": whitening_work()}
+
+
+def whitened(classes: Classes, index: int) -> Classes:
+    """Equations 12 and 13 as printed: all classes in the space where the one at `index` is N(0, I)."""
+    deviations, axes = principal_axes(classes.covariances[index])
+    to_white = (axes / deviations).T
+    return Classes((classes.means - classes.means[index]) @ to_white.T, to_white @ classes.covariances @ to_white.T)
+
+
+def whitening_identities(samples_per_class: int, seed: int) -> pd.DataFrame:
+    """For each identity, the largest difference between its two sides on real classes."""
+    classes, rng = real_classes(), np.random.default_rng(seed)
+    differences = pd.DataFrame(
+        (identity, np.size(difference), float(np.abs(difference).max()))
+        for index in range(classes.n_classes)
+        for identity, difference in _differences(classes, index, samples_per_class, rng)
+    ).set_axis(["identity", "values", "difference"], axis=1)
+    return differences.groupby("identity", sort=False, as_index=False).agg(
+        values_compared=("values", "sum"), largest_difference=("difference", "max")
+    )
+
+
+def _differences(
+    classes: Classes, index: int, samples: int, rng: np.random.Generator
+) -> Iterator[tuple[str, np.ndarray]]:
+    mean, covariance = classes.means[index], classes.covariances[index]
+    colouring = colour(np.eye(classes.n_features), 0 * mean, covariance).T
+    yield "colouring", (colouring @ colouring.T - covariance) / np.abs(covariance).max()
+
+    starred, log_determinant = whitened(classes, index), classes.log_determinants[index]
+    normals = rng.standard_normal((samples, classes.n_features))
+    coloured = colour(normals, mean, covariance)
+    yield "decisions", classify(starred, normals) != classify(classes, coloured)
+    yield "discriminants", _discriminants(starred, normals) - (_discriminants(classes, coloured) - log_determinant)
+    yield "log-determinants", starred.log_determinants - (classes.log_determinants - log_determinant)
+
+    sums = rng.random((*normals.shape, UNIFORMS_SUMMED)).sum(axis=-1)
+    centre, scale = UNIFORMS_SUMMED / 2, np.sqrt(UNIFORMS_SUMMED / 12)
+    absorbed = Classes(centre + scale * starred.means, scale**2 * starred.covariances)
+    yield "raw sums", classify(absorbed, sums) != classify(starred, (sums - centre) / scale)
+
+    for other in set(range(classes.n_classes)) - {index}:
+        _, variance, axes = classes.diagonalise(index, other)
+        transform = axes.T @ classes.whitening[index]
+        both = transform @ classes.covariances[[index, other]] @ transform.T
+        yield "diagonalisation", both - [np.eye(classes.n_features), np.diag(variance)]
+
+
+def _discriminants(classes: Classes, samples: np.ndarray) -> np.ndarray:
+    return np.hstack([discriminants(points) for _, discriminants, points in sample_blocks(classes, samples)])
+
+
+def whitening_work() -> pd.DataFrame:
+    """Arithmetic for one sample by the paper's two routes. Both use triangular factors for their quadratic forms."""
+    scene = real_classes(max(CLASS_COUNTS))
+    return pd.DataFrame(
+        _work(scene.subset(scene.features[:features], scene.names[:count]))
+        for features in FEATURE_COUNTS
+        for count in CLASS_COUNTS
+    )
+
+
+def _work(classes: Classes) -> dict[str, float]:
+    draw = np.ones((1, classes.n_features))
+    plain: Counter[str] = Counter()
+    colouring = colour(np.eye(classes.n_features), 0 * draw, classes.covariances[0])
+    coloured = tallied(draw, plain) @ colouring + classes.means[0]
+    for_colouring = plain.copy()
+    _distances(coloured, classes.means, classes.whitening)
+
+    white: Counter[str] = Counter()
+    starred, raw = whitened(classes, 0), tallied(draw, white)
+    _squared_length(raw)  # the sampled class is N(0, I)
+    _distances(raw, starred.means[1:], starred.whitening[1:])
+    return {
+        "classes": classes.n_classes,
+        "features": classes.n_features,
+        "colouring_products": for_colouring["multiply"],
+        "colouring_sums": for_colouring["add"],
+        "plain_operations": plain.total(),
+        "whitened_operations": white.total(),
+        "share_saved": 1 - white.total() / plain.total(),
+    }
+
+
+def _distances(sample: np.ndarray, means: np.ndarray, whitenings: np.ndarray) -> list[np.ndarray]:
+    return [_squared_length((sample - mean) @ white.T) for mean, white in zip(means, whitenings, strict=True)]
+
+
+def _squared_length(sample: np.ndarray) -> np.ndarray:
+    return (sample * sample).sum(axis=1)

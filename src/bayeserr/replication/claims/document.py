@@ -1,0 +1,67 @@
+"""The ledger as a Markdown page, to be saved in results/audit."""
+
+import re
+from collections.abc import Mapping
+
+import pandas as pd
+
+from bayeserr.replication.claims.claim import Verdict
+from bayeserr.replication.claims.ledger import EVIDENCE_SEPARATOR, code_reference
+
+INTRODUCTION = """\
+# The ledger of claims
+
+Each verdict is computed from the linked tables by the linked function, under the stated rule.
+[docs/audit.md](../../docs/audit.md) explains the verdicts. Links to code work in a checkout of the project."""
+FIELDS = ("where", "printed", "computed", "uncertainty", "rule")
+
+
+def markdown(claims: pd.DataFrame, experiments: Mapping[str, str]) -> str:
+    """Counts, an index and then every claim. `experiments` gives the "module:function" that makes each table."""
+    entries = claims.to_dict("records")
+    parts = [INTRODUCTION, _counts(claims), _index(entries), *(_entry(entry, experiments) for entry in entries)]
+    return "\n\n".join(parts) + "\n"
+
+
+def _counts(claims: pd.DataFrame) -> str:
+    ids = {verdict: claims.id[claims.verdict == verdict] for verdict in Verdict}
+    return _table(
+        ["Verdict", "Count", "Claims"],
+        [[verdict, str(len(found)), " ".join(map(_anchor, found))] for verdict, found in ids.items()],
+    )
+
+
+def _index(entries: list[dict[str, str]]) -> str:
+    rows = [[_anchor(entry["id"]), entry["source"], _text(entry["claim"]), entry["verdict"]] for entry in entries]
+    return _table(["Id", "Source", "Claim", "Verdict"], rows)
+
+
+def _entry(entry: Mapping[str, str], experiments: Mapping[str, str]) -> str:
+    lines = [f"## {entry['id']}", "", f"{_text(entry['claim'])} **{entry['verdict'].capitalize()}.**", ""]
+    lines += [f"- {field.capitalize()}: {_text(entry[field])}" for field in FIELDS]
+    for item in entry["evidence"].split(EVIDENCE_SEPARATOR):
+        if item.startswith("src/"):
+            lines.append(f"- Judged by {_code_link(item)}")
+        elif item in experiments:
+            lines.append(f"- [{item}](../{item}), made by {_code_link(code_reference(*experiments[item].split(':')))}")
+        elif "/" in item:
+            lines.append(f"- [{item}](../{item})")
+    return "\n".join(lines)
+
+
+def _code_link(reference: str) -> str:
+    path, function = reference.split("::")
+    return f"`{function}` in [{path.removeprefix('src/bayeserr/replication/')}](../../{path})"
+
+
+def _anchor(claim_id: str) -> str:
+    return f"[{claim_id}](#{claim_id.lower()})"
+
+
+def _table(header: list[str], rows: list[list[str]]) -> str:
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in [header, ["---"] * len(header), *rows])
+
+
+def _text(text: str) -> str:
+    """Formulas hold characters that Markdown would read as markup."""
+    return re.sub(r"[\\`*_\[\]<>|$~]", r"\\\g<0>", text)

@@ -1,0 +1,226 @@
+"""Claims about confidence bounds and the sample sizes that they ask for."""
+
+import numpy as np
+import pandas as pd
+
+from bayeserr.replication.audit.coverage import LITERAL_B3
+from bayeserr.replication.claims.claim import Finding, claim, row, rows, some
+from bayeserr.replication.claims.wording import EXACT, ROUNDING, listed
+
+CONFIDENCE = 0.95
+MISS_RATE = 0.05
+SIZE_RULE = "Reproduced if the size is the printed one and its real miss rate is at most 5%."
+B3_SIZES = {0.01: 9600, 0.05: 385}
+CLOSE = 0.05
+
+
+def _example(coverage: pd.DataFrame, rule: str, delta: float) -> pd.Series:
+    return row(coverage, rule=rule, delta=delta, confidence=CONFIDENCE)
+
+
+def _guaranteed_size(example: pd.Series, printed: int) -> Finding:
+    return Finding(
+        computed=f"{example.samples:,} samples, which miss with probability {example.miss_rate:.1e} at worst.",
+        uncertainty=EXACT,
+        holds=example.samples == printed and example.miss_rate <= MISS_RATE,
+    )
+
+
+@claim(
+    "P11",
+    where="Equations 4 to 6",
+    statement="The chance of missing the accuracy by δ or more is at most B1, which is at most B2.",
+    printed="B1 = Σ Pi Pci (1 − Pci) / (Nδ²), B2 = 1 / (4Nδ²)",
+    rule="Reproduced if every exact law keeps that order, and every size from B1 or B2 gives its confidence.",
+    figures=("coverage",),
+)
+def chebyshev_bounds(count_laws: pd.DataFrame, coverage: pd.DataFrame) -> Finding:
+    ordered = (count_laws.miss_rate <= count_laws.b1) & (count_laws.b1 <= count_laws.b2 + ROUNDING)
+    sizes = pd.concat([rows(coverage, rule=rule) for rule in ("B1", "B2")])
+    used = sizes.miss_rate / (1 - sizes.confidence)
+    return Finding(
+        computed=f"The order holds in {ordered.sum()} of {len(ordered)} laws. At their {len(sizes)} sample sizes the "
+        f"real miss rate is at most {used.max():.2f} of the allowed one.",
+        uncertainty=EXACT,
+        holds=ordered.all() and (used <= 1).all(),
+    )
+
+
+@claim(
+    "P12",
+    where="Example after equation 6",
+    statement="By B2, ten classes need 50,000 samples for an estimate within 0.01 with 95% confidence.",
+    printed="50,000 (5,000 a class)",
+    rule=SIZE_RULE,
+    figures=("coverage",),
+)
+def size_by_b2(coverage: pd.DataFrame) -> Finding:
+    return _guaranteed_size(_example(coverage, "B2", 0.01), 50_000)
+
+
+@claim(
+    "P13",
+    where="Example after equation 6",
+    statement="If every class is known to be 80% accurate, B1 cuts that to 32,000.",
+    printed="32,000",
+    rule=SIZE_RULE,
+    figures=("coverage",),
+)
+def size_by_b1(coverage: pd.DataFrame) -> Finding:
+    return _guaranteed_size(_example(coverage, "B1", 0.01), 32_000)
+
+
+@claim(
+    "P14",
+    where="Example after equation 7",
+    statement="For an estimate within 0.05, B2 asks for 2,000 samples.",
+    printed="2,000",
+    rule=SIZE_RULE,
+    figures=("coverage",),
+)
+def smaller_size_by_b2(coverage: pd.DataFrame) -> Finding:
+    return _guaranteed_size(_example(coverage, "B2", 0.05), 2000)
+
+
+@claim(
+    "P15",
+    where="Example after equation 7",
+    statement="The binomial law needs only about 400 samples for the same.",
+    printed="about 400",
+    rule=f"Reproduced if the least size that is safe at every accuracy is within {CLOSE:.0%} of 400.",
+    figures=("coverage",),
+)
+def binomial_size(coverage: pd.DataFrame, binomial_intervals: pd.DataFrame) -> Finding:
+    size = _example(coverage, "exact", 0.05).samples
+    classic = row(binomial_intervals, samples=400, observed=0.5)
+    return Finding(
+        computed=f"{size:,} samples. With 400, the classic interval is 0.5 ± {classic.reach_above:.4f}.",
+        uncertainty=EXACT,
+        holds=abs(size / 400 - 1) <= CLOSE,
+    )
+
+
+def _gives_printed_b3_sizes(coverage: pd.DataFrame, rule: str) -> bool:
+    return all(abs(_example(coverage, rule, delta).samples / size - 1) < 0.001 for delta, size in B3_SIZES.items())
+
+
+@claim(
+    "P16",
+    where="Equation 8 and Figure 2",
+    statement="The normal approximation, B3, asks for 9,600 and 385 samples in the two examples.",
+    printed="9,600; 385",
+    rule="Reproduced if the sizes agree to 0.1% and, B3 being offered as an approximation, their real miss rates "
+    "are under 6%. Holds with a condition if only the sizes agree.",
+    figures=("coverage",),
+)
+def sizes_by_b3(coverage: pd.DataFrame) -> Finding:
+    examples = pd.DataFrame([_example(coverage, "B3", delta) for delta in B3_SIZES])
+    agrees = _gives_printed_b3_sizes(coverage, "B3")
+    return Finding(
+        computed=f"{' and '.join(f'{size:,}' for size in examples.samples)} samples, whose worst miss rates are "
+        f"{listed(examples.miss_rate, '.2%')}.",
+        uncertainty=EXACT,
+        holds=agrees and (examples.miss_rate < 0.06).all(),
+        holds_in_part=agrees,
+    )
+
+
+@claim(
+    "P17",
+    where="Equation 8",
+    statement="In B3, α is the confidence, and z is where the normal distribution function is 1 − α/2.",
+    printed="9,600; 385",
+    rule="Reproduced if that reading gives the printed sizes. Holds with a condition if they need α to mean one "
+    "minus the confidence in the definition of z.",
+)
+def meaning_of_alpha(coverage: pd.DataFrame) -> Finding:
+    literal, meant = (
+        " and ".join(f"{_example(coverage, rule, delta).samples:,}" for delta in B3_SIZES)
+        for rule in (LITERAL_B3, "B3")
+    )
+    return Finding(
+        computed=f"Read literally, the sizes are {literal}. With α = 0.05 they are {meant}.",
+        uncertainty=EXACT,
+        holds=_gives_printed_b3_sizes(coverage, LITERAL_B3),
+        holds_in_part=_gives_printed_b3_sizes(coverage, "B3"),
+    )
+
+
+@claim(
+    "P19",
+    where="Figure 1",
+    statement="The 95% line of random sampling at an accuracy of one half would lie just above the figure's 75% line.",
+    printed="just above",
+    rule=f"Reproduced if the classic interval is wider than the 75% line at every N, by under {CLOSE:.0%}. Holds with "
+    "a condition (small N) if it is that close throughout but wider only at some.",
+)
+def binomial_line(binomial_intervals: pd.DataFrame) -> Finding:
+    line = rows(binomial_intervals, observed=0.5).set_index("samples").sort_index()
+    ratio = line.reach_above / line.chebyshev_75
+    close = (abs(ratio - 1) < CLOSE).all()
+    return Finding(
+        computed=f"Its width is {ratio.min():.3f} to {ratio.max():.3f} times the 75% line's, for N from "
+        f"{ratio.index[0]:,} to {ratio.index[-1]:,}. It is above at N = {listed(ratio.index[ratio > 1]) or 'none'}.",
+        uncertainty=EXACT,
+        holds=close and (ratio > 1).all(),
+        holds_in_part=close and (ratio > 1).any(),
+    )
+
+
+@claim(
+    "P20",
+    where="After equation 7",
+    statement="The classic binomial intervals are symmetric only at one half.",
+    rule="Reproduced if they are symmetric about an observed proportion of one half, and about no other tried.",
+)
+def symmetric_only_at_half(binomial_intervals: pd.DataFrame) -> Finding:
+    table = binomial_intervals.assign(skew=(binomial_intervals.reach_below - binomial_intervals.reach_above).abs())
+    middle, others = rows(table, observed=0.5), some(table[table.observed != 0.5], "a proportion other than 0.5")
+    example = row(table, samples=100, observed=0.9)
+    return Finding(
+        computed=f"Symmetric: {(middle['skew'] < ROUNDING).sum()} of {len(middle)} intervals at one half, and "
+        f"{(others['skew'] < ROUNDING).sum()} of {len(others)} elsewhere. For 90 of 100 the interval reaches "
+        f"{example.reach_below:.3f} down and {example.reach_above:.3f} up.",
+        uncertainty=EXACT,
+        holds=(middle["skew"] < ROUNDING).all() and (others["skew"] >= ROUNDING).all(),
+    )
+
+
+@claim(
+    "P22",
+    where="After equation 8",
+    statement="With more classes, B3 probably needs still more samples.",
+    rule="Reproduced if, at a fixed total, the overall estimate's worst miss rate rises with the number of classes. "
+    "Holds with a condition (it is meant of each class's own estimate) if only that one's does.",
+)
+def more_classes_more_samples(class_count_coverage: pd.DataFrame) -> Finding:
+    table = class_count_coverage.sort_values("classes")
+    return Finding(
+        computed=f"With {table.samples.iloc[0]} samples and {listed(table.classes)} classes, the overall estimate "
+        f"misses by {table.delta.iloc[0]} at worst {listed(table.overall_miss_rate, '.1%')} of the time, and one "
+        f"class's {listed(table.class_miss_rate, '.0%')}.",
+        uncertainty="exact for the accuracies tried",
+        holds=(np.diff(table.overall_miss_rate) > ROUNDING).all(),
+        holds_in_part=(np.diff(table.class_miss_rate) > ROUNDING).all(),
+    )
+
+
+@claim(
+    "P23",
+    where="Conclusion",
+    statement="Confidence statements are weaker for selective sampling than for random sampling.",
+    printed="2,000 samples against about 400",
+    rule="Reproduced if selective sampling really misses more often in some exact law. Holds with a condition (it is "
+    "said of the paper's bounds, not of the method) if only B2 asks for more samples than the binomial law.",
+    figures=("coverage",),
+)
+def weaker_confidence(count_laws: pd.DataFrame, coverage: pd.DataFrame) -> Finding:
+    worse = count_laws.miss_rate > count_laws.random_miss_rate + ROUNDING
+    by_b2, by_binomial = (_example(coverage, rule, 0.05).samples for rule in ("B2", "exact"))
+    return Finding(
+        computed=f"B2 asks for {by_b2:,} samples and the binomial law for {by_binomial:,}. Selective sampling misses "
+        f"more often than random in {worse.sum()} of {len(worse)} laws.",
+        uncertainty=EXACT,
+        holds=worse.any(),
+        holds_in_part=by_b2 > by_binomial,
+    )

@@ -33,7 +33,7 @@ def say(text: str, style: str = "") -> None:
 
 
 def print_table(
-    title: str, headings: Sequence[str], rows: Iterable[Sequence[object]], *, left: Sequence[int] = (0,)
+    title: str, headings: Sequence[str], rows: Iterable[Sequence[object]], left: Sequence[int] = (0,)
 ) -> None:
     """Print a table, never cutting a cell short. Columns are aligned right, except those at the positions `left`."""
     from rich import box

@@ -4,13 +4,13 @@ from bayeserr.files.dataset import Dataset, open_dataset
 from bayeserr.files.options import ReadOptions
 from bayeserr.files.readers import (
     DroppedSamplesWarning,
-    Samples,
     read_classes,
     read_samples,
     read_statistics,
     read_unlabelled,
 )
 from bayeserr.files.statistics_json import write_statistics
+from bayeserr.files.stream import Samples
 
 __all__ = [
     "Dataset",

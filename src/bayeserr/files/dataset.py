@@ -1,18 +1,19 @@
 """Any supported file as class statistics, with its samples if it has them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from bayeserr.classes import Classes
 from bayeserr.exceptions import InputError
 from bayeserr.files.description import Description
 from bayeserr.files.formats import holds_statistics, open_source, open_statistics, reading
 from bayeserr.files.labels import find_classes
-from bayeserr.files.names import find_columns
+from bayeserr.files.names import find_columns, listing
 from bayeserr.files.options import FilePath, ReadOptions
 from bayeserr.files.stream import SampleStream
-from bayeserr.statistics import Statistics
+from bayeserr.statistics import Priors, Statistics
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,26 @@ class Dataset:
     samples: SampleStream | None = None
     shrinkage: float = 0.0
     """How far the covariances are from the samples' own."""
+
+    def adjusted(self, priors: Priors = None, shrinkage: float = 0.0) -> "Dataset":
+        statistics = self.statistics if priors is None else self.statistics.with_priors(priors)
+        # Shrinkage leaves its own target as it is, so two rounds come to one.
+        total = self.shrinkage + shrinkage - self.shrinkage * shrinkage
+        return replace(self, statistics=statistics.shrunk(shrinkage), shrinkage=total)
+
+    def classes(self) -> Classes:
+        with self.description.explaining():
+            return Classes.of(self.statistics)
+
+    def model_facts(self) -> dict[str, str]:
+        """Headings and text to follow those of the description."""
+        statistics = self.statistics
+        priors = listing(f"{name} {prior:.3g}" for name, prior in zip(statistics.names, statistics.priors, strict=True))
+        equal = (statistics.priors == statistics.priors[0]).all()
+        facts = {"Classes": f"{statistics.n_classes}, with " + ("equal priors" if equal else f"priors {priors}")}
+        if self.shrinkage:
+            facts["Shrinkage"] = f"{self.shrinkage:g}, toward the diagonal of the classes' mean covariance"
+        return facts
 
 
 def open_dataset(path: FilePath, *, progress: Callable[[int], None] | None = None, **options: Any) -> Dataset:

@@ -28,6 +28,8 @@ _GRASS_OPENING = re.compile(rb"(\d\s+)?#.*\n(.*\n){0,2}#.*\n *\d+\s*\n")
 def format_of(path: Path) -> str:
     if not path.is_file():
         raise InputError("This is a folder or a pipe. Name a file." if path.exists() else "There is no such file.")
+    if not path.stat().st_size:
+        raise InputError("The file is empty.")
     for name, suffixes in _SUFFIXES.items():
         if path.suffix.lower() in suffixes.split():
             return name

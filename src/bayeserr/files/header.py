@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from bayeserr.exceptions import InputError
 from bayeserr.files.cells import holds_numbers, is_missing, is_number
@@ -11,6 +12,8 @@ from bayeserr.files.options import ReadOptions
 from bayeserr.files.vocabulary import names_a_label
 
 Row = list[str]
+
+_FEWEST_WAVELENGTHS = 4
 
 
 @dataclass(frozen=True)
@@ -96,13 +99,19 @@ def _names_bands_by_number(rows: Sequence[Row], position: int, options: ReadOpti
     row = rows[position]
     if len(row) > 2 and row == [str(number) for number in range(len(row))]:
         return True
+    numbers = [float(cell) for cell in row if cell.replace(".", "", 1).isdecimal()]
+    like_wavelengths = len(numbers) >= _FEWEST_WAVELENGTHS and all(a < b for a, b in pairwise(numbers))
     return any(
         not is_number(cell)
-        and (names_a_label(cell) or cell == options.label)
+        and (names_a_label(cell) or cell == options.label or (like_wavelengths and _others_recur(rows, column)))
         # "crop" and "target" are also names of classes, but then they recur.
         and not any(later[column : column + 1] == [cell] for later in rows[position + 1 :])
         for column, cell in enumerate(row)
     )
+
+
+def _others_recur(rows: Sequence[Row], column: int) -> bool:
+    return 4 * len({tuple(row[column : column + 1]) for row in rows}) <= len(rows)
 
 
 def _aligned(header: Row, columns: Sequence[Sequence[str]]) -> Row:

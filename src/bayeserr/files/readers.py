@@ -1,43 +1,21 @@
 """The readers that the library offers."""
 
 import warnings
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from bayeserr.arrays import Floats, Integers
 from bayeserr.classes import Classes
 from bayeserr.exceptions import InputError
 from bayeserr.files.dataset import open_dataset
 from bayeserr.files.description import Description
 from bayeserr.files.formats import open_source, reading
-from bayeserr.files.limits import MAX_VALUES_IN_MEMORY
 from bayeserr.files.options import Column, Columns, FilePath, ReadOptions
-from bayeserr.files.stream import SampleStream
+from bayeserr.files.stream import Samples, SampleStream
 from bayeserr.statistics import Priors, Statistics
 
 
 class DroppedSamplesWarning(UserWarning):
     """Some samples had missing or fill values, and were left out."""
-
-
-@dataclass(frozen=True)
-class Samples:
-    """All the usable samples of a file."""
-
-    X: Floats
-    y: np.ndarray | None
-    """None from `read_unlabelled`."""
-    groups: np.ndarray | None
-    rows: Integers
-    """Each sample's row as a spreadsheet numbers it or, in an image, its pixel's number from 1, row by row."""
-    description: Description
-
-    @property
-    def features(self) -> tuple[str, ...]:
-        return self.description.features
 
 
 def read_classes(
@@ -56,9 +34,7 @@ def read_classes(
     """
     dataset = open_dataset(path, label=label, features=features, **options)
     _warn_of_dropped(dataset.description)
-    statistics = dataset.statistics if priors is None else dataset.statistics.with_priors(priors)
-    with dataset.description.explaining():
-        return Classes.of(statistics.shrunk(shrinkage))
+    return dataset.adjusted(priors, shrinkage).classes()
 
 
 def read_statistics(
@@ -88,30 +64,10 @@ def read_unlabelled(path: FilePath, features: Columns | None = None, **options: 
 
 def load_samples(path: Path, options: ReadOptions, *, labelled: bool) -> Samples:
     """`read_samples` or `read_unlabelled` without the warning, for callers that show the description."""
-
-    def require_room(count: int) -> None:
-        if count * len(source.features) > MAX_VALUES_IN_MEMORY:
-            raise InputError(
-                f"At most {MAX_VALUES_IN_MEMORY:,} values are loaded at once. Choose some with --classes or --features."
-            )
-
     with reading(path):
         if not labelled and options.classes is not None:
             raise InputError("--classes needs labels. Name their column with --label.")
-        source = open_source(path, options, labelled=labelled)
-        stream = SampleStream(path, source, options, require_room)
-        X, classes, groups, rows = map(np.concatenate, zip(*stream.chunks(), strict=True))
-    return Samples(
-        X,
-        _labels(stream.names)[classes] if labelled else None,
-        _labels(stream.group_names)[groups] if source.group else None,
-        rows,
-        stream.description,
-    )
-
-
-def _labels(names: list[Any]) -> np.ndarray:
-    return np.array(names, dtype=object if isinstance(names[0], str) else None)
+        return SampleStream(path, open_source(path, options, labelled=labelled), options).load()
 
 
 def _warn_of_dropped(description: Description) -> None:

@@ -67,7 +67,8 @@ def read_statistics_json(path: Path, encoding: str) -> tuple[Statistics, float]:
     if document.get("version") != VERSION:
         raise InputError(
             f'The file\'s "version" is {json.dumps(document.get("version"))}, '
-            f"and this release reads version {VERSION}. A later version needs a later bayeserr."
+            f"and this release reads version {VERSION}. "
+            "It must be a whole number, and a later one needs a later bayeserr."
         )
     return _version_1(document)
 

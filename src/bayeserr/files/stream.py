@@ -8,15 +8,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bayeserr.arrays import Floats, Integers
+from bayeserr.arrays import Floats, Integers, Seed
 from bayeserr.exceptions import InputError
 from bayeserr.files.description import Description
 from bayeserr.files.fill import Extremes, is_certain_fill, matches
 from bayeserr.files.labels import Coded, doubts_about, find_classes, spelling, typed, wanted_spellings
-from bayeserr.files.limits import check_size
+from bayeserr.files.limits import MAX_VALUES_IN_MEMORY, check_size
 from bayeserr.files.names import counted, listing
 from bayeserr.files.options import ReadOptions
 from bayeserr.files.source import Block, Source
+from bayeserr.labelled import rows_by_code
 from bayeserr.moments import Moments, Scatter
 from bayeserr.statistics import Statistics
 
@@ -28,8 +29,24 @@ class Chunk(NamedTuple):
     classes: Integers
     """Positions in `SampleStream.names`."""
     groups: Integers
-    """Positions in `SampleStream.group_names`."""
     rows: Integers
+
+
+@dataclass(frozen=True)
+class Samples:
+    """All the usable samples of a file."""
+
+    X: Floats
+    y: np.ndarray | None
+    """None from `read_unlabelled`."""
+    groups: np.ndarray | None
+    rows: Integers
+    """Each sample's row as a spreadsheet numbers it or, in an image, its pixel's number from 1, row by row."""
+    description: Description
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        return self.description.features
 
 
 @dataclass
@@ -41,6 +58,7 @@ class _Tally:
     unlabelled: int = 0
     labels: dict[str | None, None] = field(default_factory=dict)
     missing: Counter[str] = field(default_factory=Counter)
+    lost: Counter[int] = field(default_factory=Counter)
     fills: set[float] = field(default_factory=set)
 
 
@@ -61,14 +79,15 @@ class SampleStream:
         self._codes: dict[str, int] = {}
         self._group_codes: dict[str, int] = {}
         tally, moments = self._survey()
-        notes = [*source.notes, *self._account_for(tally), *doubts_about(list(self._codes))]
-        self._require_samples(tally, moments, notes)
+        classes = {text: code for text, code in self._codes.items() if code in moments.scatters}
+        notes = [*source.notes, *self._account_for(tally), *doubts_about(list(classes))]
+        self._require_samples(tally, classes, notes)
 
-        names = typed(list(self._codes))
-        order = sorted(range(len(names)), key=names.__getitem__)
-        self.names: list[Any] = [names[code] for code in order]
-        self._positions = np.argsort(order) if names else np.zeros(1, dtype=int)
-        self._scatters = {names[code]: moments.scatters[code] for code in order}
+        ordered = sorted(zip(typed(list(classes)), classes.values(), strict=True))
+        self.names: list[Any] = [name for name, _ in ordered]
+        self._scatters = {name: moments.scatters[code] for name, code in ordered}
+        self._positions = np.zeros(max(len(self._codes), 1), dtype=int)
+        self._positions[[code for _, code in ordered]] = range(len(ordered))
         class_ids = _class_ids(list(self._scatters.values())) if options.features is None else []
         self._bands = np.delete(np.arange(len(source.features)), class_ids)
         self.description = Description(
@@ -84,10 +103,6 @@ class SampleStream:
             other_files=source.files,
         )
 
-    @property
-    def group_names(self) -> list[Any]:
-        return typed(list(self._group_codes))
-
     def statistics(self) -> Statistics:
         moments = Moments(self._source.features)
         moments.scatters = self._scatters
@@ -98,6 +113,29 @@ class SampleStream:
         for chunk in self._read(_Tally()):
             X = chunk.X if every_band else chunk.X[:, self._bands]
             yield chunk._replace(X=X, classes=self._positions[chunk.classes])
+
+    def load(self, most_per_class: int | None = None, rng: Seed = None) -> Samples:
+        """The samples in memory: all of them or, in larger classes, a random `most_per_class`."""
+        counts = np.array([scatter.count for scatter in self._scatters.values()] or [self.description.samples or 0])
+        kept = counts if most_per_class is None else np.minimum(counts, most_per_class)
+        if kept.sum() * len(self._bands) > MAX_VALUES_IN_MEMORY:
+            raise InputError(
+                f"This needs all the samples in memory, where the limit is {MAX_VALUES_IN_MEMORY:,} values. "
+                "Keep fewer with --classes or --features."
+            )
+        chunks = self.chunks() if most_per_class is None else _thinned(self.chunks(), counts, kept, rng)
+        X, indices, start = np.empty((kept.sum(), len(self._bands))), np.empty((3, kept.sum()), dtype=int), 0
+        for chunk in chunks:
+            part = slice(start, start := start + len(chunk.X))
+            X[part], indices[:, part] = chunk.X, chunk[1:]
+        classes, groups, rows = indices
+        return Samples(
+            X,
+            _as_array(self.names)[classes] if self._source.label else None,
+            _as_array(typed(list(self._group_codes)))[groups] if self._source.group else None,
+            rows,
+            self.description,
+        )
 
     def _survey(self) -> tuple[_Tally, Moments]:
         """Read until no new fill value turns up: once, unless one does."""
@@ -151,6 +189,7 @@ class SampleStream:
         blank = np.isnan(chunk.X).all(axis=1) & ((chunk.classes == _MISSING) | (source.label is None))
         dropped = unusable & (chunk.classes != _UNWANTED) & ~blank
         tally.dropped += int(dropped.sum())
+        tally.lost.update(chunk.classes[dropped].tolist())
         gaps = [*absent[dropped].sum(axis=0), *((codes[dropped] == _MISSING).sum() for codes in chunk[1:3])]
         for name, count in zip([*source.features, source.label, source.group], gaps, strict=True):
             if count:
@@ -169,17 +208,36 @@ class SampleStream:
         if tally.unlabelled:
             yield f"Left out {counted(tally.unlabelled, unit)} labelled {self._options.unlabelled}."
 
-    def _require_samples(self, tally: _Tally, moments: Moments, notes: list[str]) -> None:
+    def _require_samples(self, tally: _Tally, classes: dict[str, int], notes: list[str]) -> None:
         if self._options.classes is not None:
             find_classes([text for text in tally.labels if text is not None], self._options.classes)
         if not tally.used:
             raise InputError(" ".join([f"No {self._source.unit} is usable. Check --label and --features.", *notes]))
-        if lost := [text for text, code in self._codes.items() if code not in moments.scatters]:
+        # A lone row without numbers is a footnote or a row of units, not a class.
+        if lost := [text for text, code in self._codes.items() if text not in classes and tally.lost[code] > 1]:
             problem = (
                 f"Every {self._source.unit} of class {listing(lost)} has a missing value. "
                 "Leave out the band with --features, or the class with --classes."
             )
             raise InputError(" ".join([problem, *notes]))
+
+
+def _thinned(chunks: Iterator[Chunk], counts: Integers, kept: Integers, rng: Seed) -> Iterator[Chunk]:
+    """Exactly `kept` of each class's `counts` samples, chosen at random."""
+    generator = np.random.default_rng(rng)
+    unseen, wanted = counts.copy(), kept.copy()
+    for chunk in chunks:
+        chosen = []
+        for position, rows in enumerate(rows_by_code(chunk.classes, len(counts))):
+            share = generator.hypergeometric(wanted[position], unseen[position] - wanted[position], len(rows))
+            chosen.append(generator.choice(rows, share, replace=False))
+            unseen[position] -= len(rows)
+            wanted[position] -= share
+        yield Chunk(*(part[np.concatenate(chosen)] for part in chunk))
+
+
+def _as_array(names: list[Any]) -> np.ndarray:
+    return np.array(names, dtype=object if isinstance(names[0], str) else None)
 
 
 def _encode(column: Coded, codes: dict[str, int], unwanted: set[str | None] | None = None) -> Integers:

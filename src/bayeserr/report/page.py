@@ -1,7 +1,8 @@
 """What every page shares: the templates, and figures that need no files beside the page."""
 
 import base64
-import tempfile
+import io
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -25,14 +26,21 @@ def environment(packages: Sequence[str] = ()) -> jinja2.Environment:
 
 def embed_png(path: Path) -> str:
     """A PNG file as the `src` of an image."""
-    return "data:image/png;base64," + base64.b64encode(path.read_bytes()).decode("ascii")
+    return _data_address("image/png", path.read_bytes())
 
 
 def embed_figure(figure: "Figure") -> str:
-    """A figure as the `src` of an image."""
-    from bayeserr.plots.style import save_figure
+    """A figure as the `src` of an image. Its text stays text, so that the browser's fonts draw names in any script."""
+    import matplotlib
 
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "figure.png")
-        save_figure(figure, path)
-        return embed_png(path)
+    from bayeserr.plots.style import style
+
+    drawing = io.BytesIO()
+    with style(), matplotlib.rc_context({"svg.fonttype": "none"}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
+        figure.savefig(drawing, format="svg", metadata={"Date": None, "Creator": None})
+    return _data_address("image/svg+xml", drawing.getvalue())
+
+
+def _data_address(kind: str, content: bytes) -> str:
+    return f"data:{kind};base64,{base64.b64encode(content).decode('ascii')}"

@@ -15,7 +15,7 @@ from bayeserr.selection.screens import Screen
 from bayeserr.selection.stack import determinant_terms, pivot_terms
 from bayeserr.selection.work import OutOfWork, Progress, Work, part
 
-_BEAMS = (1, 2, 4, 8)
+_BEAMS = (1, 2, 4, 8, 16)
 _OVERSHOOT = 2  # sizes above the wanted one, from which the search can come back down
 
 

@@ -70,7 +70,7 @@ class ExactJudge:
             batch = subsets[done : done + max(self._top, _FIRST_BATCH, done // 4)]
             board.offer(batch, self._merits(batch))
             done += len(batch)
-            progress(done / max(np.count_nonzero(ceilings > board.cutoff), done))
+            progress(done / max(int((ceilings > board.cutoff).sum()), done))
         return Verdict.exact(*board.ranked(), self._score)
 
     def _merits(self, subsets: Integers) -> Floats:
@@ -130,11 +130,10 @@ class ErrorJudge:
             progress(0.5 + 0.5 * min(len(finals) / finalists(self._top), 1))
         rows = np.array(finals)
         order = np.lexsort([*subsets[: len(rows)].T[::-1], -grade(rows[:, 0])])[: self._top]
-        merits, noises, scores, standard_errors, lows, highs = rows[order].T
-        scores = np.maximum.accumulate(scores)
-        return Verdict(
-            subsets[order], merits, noises, scores, standard_errors, lows, np.maximum(highs, scores), settled
-        )
+        merits, noises, scores, errors, lows, highs = rows[order].T
+        scores = np.maximum.accumulate(scores)  # rounding must not show as disorder among ties
+        highs = np.maximum(highs, scores)
+        return Verdict(subsets[order], merits, noises, scores, errors, lows, highs, settled, simulated=True)
 
     def _race(self, subsets: Integers, allowance: float, seed: int, progress: Progress) -> Survivors:
         sampler = Sampler(self._classes, self._size, subsets[0])

@@ -5,7 +5,6 @@ import numpy as np
 from bayeserr.arrays import Floats, Integers
 from bayeserr.selection.work import OutOfWork
 
-
 _RESOLUTION = 1e-9
 _SMALL = 1e-3
 

@@ -19,8 +19,8 @@ from bayeserr.statistics import Statistics
 
 REPLICATES = 16
 
-_RARE = 0.15  # the sum of the pairs' Bhattacharyya bounds, below which their densities are the better ones to sample
-_NEGLIGIBLE = 1e-9  # a component with less of the mixture than this is not sampled
+_RARE = 0.4  # the sum of the pairs' Bhattacharyya bounds, below which their densities are the better ones to sample
+_NEGLIGIBLE = 1e-6  # a component with less of the mixture than this is not sampled
 _UNSEEN_POINTS = 3  # what this many points could add may have been missed by all of them
 
 
@@ -66,7 +66,7 @@ class Sampler:
         replicates = np.zeros((len(subsets), REPLICATES))
         for part in blocks(len(subsets), 8 * CACHE_DOUBLES // (self._classes.n_classes * self._size**2)):
             cuts = Cuts.of(self._classes, subsets[part])
-            for component, draws in zip(sampled, normals, strict=True):
+            for component, draws in zip(sampled.tolist(), normals, strict=True):
                 means = self._mean_terms(self._maps(cuts, component), cuts.constants, draws)
                 replicates[part] += weights[part, component, None] * means
         unsampled = np.delete(weights, sampled, axis=1).sum(axis=1)

@@ -101,7 +101,8 @@ def select_by_size(
     _check_count("max_k", max_k, classes.n_features)
     sizes = range(1, max_k + 1)
     strategy = Strategy(_criterion(classes, criterion, aggregate, rtol, rng), sizes, 1, _FOR_EACH_SIZE)
-    report, rows = advancing(progress), []
+    report = advancing(progress)
+    rows: list[dict[str, Any]] = []
     for k in sizes:
         try:
             outcome = _search(classes, strategy, k, "auto", part(report, (k - 1) / max_k, k / max_k))

@@ -18,7 +18,7 @@ from bayeserr.classes import Classes
 from bayeserr.covariance import MIN_UNEXPLAINED, try_factor
 from bayeserr.statistics import Statistics
 
-Complexes: TypeAlias = NDArray[np.complex128]
+Complexes: TypeAlias = NDArray[np.complexfloating]
 
 _STEP = 2.0**-200  # ε: its square is negligible, yet far from underflow
 
@@ -105,7 +105,7 @@ class Stack:
         passed = inflation < 0.5
         for row in np.flatnonzero(~passed & (inflation < 2 * subsets.shape[1])):
             subset = np.sort(subsets[row])
-            passed[row] = try_factor(self.classes.covariances[np.ix_(self.fragile, subset, subset)]) is not None
+            passed[row] = try_factor(self.classes.covariances[:, subset[:, None], subset]) is not None
         return passed
 
 

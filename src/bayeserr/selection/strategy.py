@@ -20,6 +20,7 @@ SEARCHES = ("auto", "exhaustive", "floating")
 
 _POOL = 200  # subsets that floating search hands to a judge
 _POLISHING_ROUNDS = 8
+_FAVOURITES = 3
 _MAX_FLOATING_COST = 2e10
 _MAX_FLOATING_STORED = 20_000_000  # complex numbers in each of its arrays
 _PRUNABLE_FEATURES = 64  # with more, the sets that branch and bound starts from are too large to rule anything out
@@ -150,15 +151,16 @@ class Strategy:
 
 
 def _polished(field: Integers, pool: int, floating: Floating, judge: Judge, progress: Progress) -> Integers:
-    """Swap features of the judge's favourite for as long as it changes. The guide only proposes the swaps."""
+    """Swap features of the judge's favourites for as long as they change. The guide only proposes the swaps."""
     size, visited = field.shape[1], set()
     for index in range(_POLISHING_ROUNDS):
         field = judge.sift(field)
         progress((index + 1) / _POLISHING_ROUNDS)
-        if field[0].tobytes() in visited:
+        fresh = [subset for subset in field[:_FAVOURITES] if subset.tobytes() not in visited]
+        if not fresh:
             break
-        visited.add(field[0].tobytes())
-        field = _joined(field, floating.around(field[0], size, max(pool // size, 1)))
+        visited.add(fresh[0].tobytes())
+        field = _joined(field, floating.around(fresh[0], size, max(pool // size, 1)))
     return field
 
 

@@ -14,7 +14,7 @@ def summary(outcome: Outcome, count: int, rtol: float) -> str:
         method = "Exhaustive search" if outcome.search == "exhaustive" else "Branch and bound"
         if not outcome.proven:
             claim = "the work limit left some too close to call, so the first is not proven to be the best"
-        elif outcome.verdict.noises.any():
+        elif outcome.verdict.simulated:
             claim = f"the first is the best, up to sampling error and a tolerance of {100 * rtol:g}%"
         else:
             claim = "the first is provably the best"

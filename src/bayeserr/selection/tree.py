@@ -73,8 +73,7 @@ class Tree:
 
     def _descend(self, level: _Level, remaining: int) -> Iterator[tuple[Integers, Floats]]:
         if remaining == 1:
-            for rows in blocks(len(level.links), self._block):
-                yield _children(level, rows)[:2]
+            yield from (_children(level, rows)[:2] for rows in blocks(len(level.links), self._block))
             return
         starts = np.cumsum(level.later) - level.later
         parents = np.flatnonzero(level.later >= remaining)
@@ -95,7 +94,7 @@ class Tree:
             kept &= np.bincount(parents, kept)[parents] >= remaining
             if not kept.any():
                 return None
-            rows, subsets, totals, pivots, slopes = (array[kept] for array in (rows, subsets, totals, pivots, slopes))
+            rows, subsets, totals, pivots, slopes = rows[kept], subsets[kept], totals[kept], pivots[kept], slopes[kept]
         sibling = level.second[rows]
         offset = starts[sibling] - sibling - 1
 

@@ -25,6 +25,7 @@ class Verdict:
     lows: Floats
     highs: Floats
     settled: bool = True
+    simulated: bool = False
 
     @classmethod
     def exact(cls, subsets: Integers, merits: Floats, score: Callable[[Floats], Floats]) -> "Verdict":

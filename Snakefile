@@ -10,6 +10,17 @@ include: "workflow/rules/colouring.smk"
 include: "workflow/rules/scenes.smk"
 include: "workflow/rules/symmetry.smk"
 include: "workflow/rules/study.smk"
+include: "workflow/rules/audit_confidence.smk"
+include: "workflow/rules/audit_methods.smk"
+include: "workflow/rules/audit_bounds.smk"
+include: "workflow/rules/ledger.smk"
+# Last, since it works from the results that the files above have registered.
+include: "workflow/rules/outputs.smk"
+
+
+onstart:
+    with plain_errors():
+        take_over(Path.cwd())
 
 
 rule all:

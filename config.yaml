@@ -22,9 +22,10 @@ runs: 50                 # repetitions with fresh random numbers, to show the sp
 
 # A file of labelled pixels, such as the paper's own, to run Figure 4 on as a further scene.
 own_data: null
-own_label: null     # its label column; null finds it
-own_features: null  # its band columns in order, as a list; null finds them
+own_label: null     # its label column, or an image's label raster; null finds the column
+own_features: null  # its bands in order, as a list or a range such as 17-20; null finds them
 own_class: null     # the class for row b; null takes wheat, or else the first class
+own_options: {}     # other options of bayeserr.read_samples, such as classes, sheet or nodata
 
 # The scenes. data/README.md gives the reason for each value.
 scenes:
@@ -54,3 +55,21 @@ study:
   shares: [37, 1, 1, 1]  # of the sets, for 1, 2, 3 and 4 components
   mean_limit: 6.0
   variance_range: [0.01, 25.0]
+
+# ---- The further experiments behind the ledger of claims (docs/audit.md)
+audit:
+  coverage:                            # the paper's examples need 0.01, 0.05 and 0.95
+    deltas: [0.01, 0.05]
+    confidences: [0.75, 0.90, 0.95, 0.99]
+  sampling_repeats: 2000               # runs of selective and of random sampling
+  deviates: 1000000                    # of each generator, for its serial correlation
+  generator_samples_per_class: 500000  # for each generator's bias
+  whitening_samples_per_class: 2500    # classified by both routes
+  mean_vectors: 200000                 # by each method
+  real_samples_per_class: 50000        # for the errors of Indian Pines classes and band pairs
+  search:                              # for each inequality and number of features
+    features: [1, 2, 5, 12, 50]
+    random_pairs: 4000
+    walkers: 24                        # starts of the optimiser
+    steps: 150
+  seeds: [1, 2, 3, 4, 5]               # `snakemake seeds` checks that the verdicts agree under these

@@ -1,14 +1,31 @@
 """Figure 4: simulated against resubstitution error."""
 
+import os
+
 results.section("The paper's figures")
+
+
+def users_file(name):
+    """A relative path starts in the working directory, or where `bayeserr replicate` was typed."""
+    return Path(os.environ.get("BAYESERR_CALLED_FROM", "."), Path(str(name)).expanduser())
+
+
+own_inputs, own_rasters, own_label = {}, [], config["own_label"]
+if config["own_data"] is not None:
+    own_inputs["own_file"] = users_file(config["own_data"])
+    if own_label is not None and users_file(own_label).is_file():
+        own_label = str(users_file(own_label))
+        own_rasters.append(own_label)
 
 
 rule scenes:
     input:
+        own_rasters,
+        **own_inputs,
         materials=DATA / "materials.csv",
         crops=DATA / "crops.csv",
     output:
-        results.table("fig4_scenes", "The scenes of Figure 4."),
+        results.table("fig4_scenes", "The scenes of Figure 4, with a note of what was read from the user's file."),
         results.table(
             "fig4_errors",
             """For each scene, class (empty for all classes) and number of features: the errors of the first run, then
@@ -20,6 +37,8 @@ rule scenes:
             samples_per_class=config["samples_per_class"],
             runs=config["runs"],
             seed=seed("scenes"),
+            own_reading={"label": own_label, "features": config["own_features"], **config["own_options"]},
+            own_class=config["own_class"],
             **config["scenes"],
         ),
     log:
@@ -36,11 +55,12 @@ rule figure_4:
             "fig4_simulation",
             "Figure 4. Simulation against resubstitution",
             """The paper's crop data could not be had, so these scenes stand in for it and the values are not the
-            paper's. Left: synthetic crops with normal pixels, as a control. Centre: the same crops with differences
-            between fields and with mixed pixels. Right: real pixels of Indian Pines (Baumgardner, Biehl and Landgrebe,
-            2015). Lines show the first run, with {{ config.samples_per_class | thousands }} simulated samples a class.
+            paper's. From the left: synthetic crops with normal pixels, as a control; the same crops with differences
+            between fields and with mixed pixels; real pixels of Indian Pines (Baumgardner, Biehl and Landgrebe,
+            2015){{ "; the file named in own_data" if config.own_data }}.
+            Lines show the first run, with {{ config.samples_per_class | thousands }} simulated samples a class.
             Shading spans the central 95% of {{ config.runs }} runs. Each run draws a synthetic scene afresh, whereas
-            real pixels stay fixed and only the simulation varies.""",
+            real pixels stay fixed and only the simulation varies. {{ tables.fig4_scenes.note.dropna() | join }}""",
         ),
         results.figure(
             "fig4_gap",

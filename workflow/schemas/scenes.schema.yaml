@@ -3,8 +3,20 @@ properties:
   runs: { type: integer, minimum: 2 }
   own_data: { type: [string, "null"] }
   own_label: { type: [string, integer, "null"] }
-  own_features: { type: [array, "null"], minItems: 1, items: { type: [string, integer] } }
+  own_features: { type: [array, string, integer, "null"], minItems: 1, items: { type: [string, integer] } }
   own_class: { type: [string, number, boolean, "null"] }
+  own_options:
+    type: object
+    additionalProperties: false
+    properties:
+      classes: { type: array, minItems: 2 }
+      unlabelled: { type: [string, number] }
+      nodata: { type: array, items: { type: number } }
+      fill_check: { type: boolean }
+      sheet: { type: string }
+      header_row: { type: integer, minimum: 0 }
+      decimal: { type: string }
+      encoding: { type: string }
   scenes:
     type: object
     additionalProperties: false

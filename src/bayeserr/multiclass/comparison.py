@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 
 from bayeserr.arrays import Floats, Seed
 from bayeserr.classes import Classes
+from bayeserr.multiclass.error_count import ErrorCount
 from bayeserr.multiclass.sample_errors import resubstitution
 from bayeserr.multiclass.simulation import simulate
 
@@ -19,7 +20,11 @@ def nested_errors(
     `simulated` with its 95% interval from `low` to `high`, and `resubstitution`, the error on X and y.
     """
     simulated = simulate(classes, samples_per_class, nested=True, rng=rng)
-    counted = resubstitution(classes, X, y, nested=True)
+    return comparison_table(classes, simulated, resubstitution(classes, X, y, nested=True))
+
+
+def comparison_table(classes: Classes, simulated: ErrorCount, counted: ErrorCount) -> pd.DataFrame:
+    """The table of `nested_errors`, from a nested simulation and a nested resubstitution."""
     low, high = map(_overall_then_classes, simulated.interval(), simulated.class_intervals())
     names = [None, *classes.names]
     return pd.DataFrame(

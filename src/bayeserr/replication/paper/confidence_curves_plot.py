@@ -30,18 +30,16 @@ def _plot(curves: pd.DataFrame, examples: pd.DataFrame, title: str) -> Figure:
     label = f"The paper's examples, at {examples['confidence'].iloc[0]:.0%}"
     axes.plot(examples["samples"], examples["delta"], "o", color="black", label=label)
     for example in examples.itertuples():
-        remark = ", exact binomial" if example.method == "exact" else ""
+        remark = "\nexact binomial" if example.method == "exact" else ""
         if pd.notna(example.class_accuracy):
-            remark = f", $B_1$ with $P_{{ci}}$ = {example.class_accuracy:g}"
-        side = -1 if remark else 1  # examples that lie off the line are labelled below it
+            remark = f"\n$B_1$ with $P_{{ci}}$ = {example.class_accuracy:g}"
         axes.annotate(
             f"{example.samples:,}{remark}",
             (example.samples, example.delta),
-            (26 * side, 30 * side),
+            (-30, -60) if remark else (26, 30),
             textcoords="offset points",
             ha="center" if remark else "left",
             arrowprops={"arrowstyle": "-", "linewidth": 0.6},
-            bbox={"color": "white", "pad": 1},
         )
     axes.set(title=title, xlabel="Total number of samples $N$", ylabel=r"Error of the estimate $\delta$")
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))

@@ -63,13 +63,14 @@ def _measure(pair: Pair, numbers: range, most_components: int) -> pd.DataFrame:
         for name, values in (("mean", pair.mean), ("variance", pair.variance))
         for k in range(most_components)
     }
-    best = chernoff(pair)
+    exact, best = exact_error(pair), chernoff(pair)
     return pd.DataFrame(
         {
             "set": numbers,
             "components": pair.n_features,
             **parameters,
-            "error": exact_error(pair).error,
+            "error": exact.error,
+            "log_error": exact.log_error,
             "chernoff": best.distance,
             "s": best.s,
             "chernoff_bound": best.bound,

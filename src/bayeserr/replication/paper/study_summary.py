@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.special import ndtr
+from scipy.special import log_ndtr
 
 from bayeserr.arrays import Floats
 from bayeserr.replication.pipeline.tables import read_chunks
@@ -22,20 +22,20 @@ _TOTALS = {
 }
 
 
-def chernoff_floor(distance: ArrayLike) -> Floats:
-    """1 − Φ(√(2C)), the least error that equation 15 allows."""
-    return ndtr(-np.sqrt(2 * np.asarray(distance)))
+def log_floor(distance: ArrayLike) -> Floats:
+    """ln(1 − Φ(√(2C))), the least error that equation 15 allows. With D/8 for C it is that of equation 1."""
+    return log_ndtr(-np.sqrt(2 * np.asarray(distance)))
 
 
 def summarise_study(study_file: Path) -> pd.DataFrame:
-    """By number of components: the sets that break equations 15 and 1, and the range of error / `chernoff_floor`."""
+    """By number of components: the sets that break equations 15 and 1, and the range of error / floor."""
     parts = []
-    for chunk in read_chunks(study_file, ["components", "error", "chernoff", "divergence"]):
-        ratio = chunk["error"] / chernoff_floor(chunk["chernoff"])
+    for chunk in read_chunks(study_file, ["components", "log_error", "chernoff", "divergence"]):
+        ratio = np.exp(chunk["log_error"] - log_floor(chunk["chernoff"]))
         each = chunk.assign(
             sets=1,
             violations=ratio < 1 - ROUND_OFF,
-            divergence_violations=chunk["error"] < (1 - ROUND_OFF) * ndtr(-np.sqrt(chunk["divergence"]) / 2),
+            divergence_violations=chunk["log_error"] < log_floor(chunk["divergence"] / 8) - ROUND_OFF,
             smallest_ratio=ratio,
             largest_ratio=ratio,
             largest_chernoff=chunk["chernoff"],

@@ -17,7 +17,7 @@ REGION, IMAGE = PALETTE[1], PALETTE[0]
 
 @style()
 def plot_symmetry(fig5_images: pd.DataFrame, fig5_region: pd.DataFrame) -> Figure:
-    figure = Figure(figsize=(8, 4.1))
+    figure = Figure(figsize=(8, 4.4))
     corners = fig5_region.to_numpy()
     _plane(figure.add_subplot(1, 2, 1), fig5_images.query("components == 2"), corners)
     _space(figure.add_subplot(1, 2, 2, projection="3d"), fig5_images.query("components == 3"), corners)
@@ -52,7 +52,7 @@ def _space(axes: Any, images: pd.DataFrame, corners: np.ndarray) -> None:
         points = octant.loc[octant["in_region"] == inside, ["mean_1", "mean_2", "mean_3"]]
         axes.scatter(*points.to_numpy().T, color=colour, depthshade=False, label=label)
     axes.set(xlim=(0, limit), ylim=(0, limit), zlim=(0, limit), xlabel="$m_1$", ylabel="$m_2$", zlabel="$m_3$")
-    axes.view_init(elev=18, azim=-68)
+    axes.view_init(elev=20, azim=-52)
     axes.set_box_aspect((1, 1, 1), zoom=0.88)
     axes.grid(False)
     axes.legend(loc="upper center", ncols=2)

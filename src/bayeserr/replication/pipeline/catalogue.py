@@ -6,6 +6,8 @@ from typing import Literal
 
 Kind = Literal["table", "figure", "document"]
 
+MANIFEST = "results/manifest.json"
+
 
 @dataclass(frozen=True)
 class Tolerance:
@@ -13,6 +15,9 @@ class Tolerance:
 
     rtol: float = 1e-9
     atol: float = 1e-12
+
+    def __str__(self) -> str:
+        return f"rtol {self.rtol:g}, atol {self.atol:g}" if self.rtol or self.atol else "exact"
 
 
 @dataclass(frozen=True)
@@ -28,8 +33,9 @@ class Result:
     tolerance: Tolerance = Tolerance()
     column_tolerances: Mapping[str, Tolerance] = field(default_factory=dict)
 
-    def tolerance_of(self, column: str) -> Tolerance:
-        return self.column_tolerances.get(column, self.tolerance)
+    def tolerance_of(self, column: str, *, whole: bool = False) -> Tolerance:
+        """A column of `whole` numbers must match exactly, unless it was given a tolerance of its own."""
+        return self.column_tolerances.get(column, Tolerance(0, 0) if whole else self.tolerance)
 
 
 def table_path(name: str) -> str:
@@ -78,14 +84,11 @@ class Catalogue:
         """Add a text file that is made from tables."""
         return self._add(Result("document", path, (path,), caption, self._section))
 
-    def of_kind(self, kind: Kind) -> list[Result]:
-        return [result for result in self if result.kind == kind]
-
     def paths(self) -> list[str]:
         return [path for result in self for path in result.paths]
 
     def _add(self, result: Result) -> list[str]:
-        if any(other.name == result.name for other in self.of_kind(result.kind)):
+        if any((other.kind, other.name) == (result.kind, result.name) for other in self):
             raise ValueError(f"There are two {result.kind}s named {result.name!r}.")
         self._results.append(result)
         return list(result.paths)

@@ -11,6 +11,7 @@ import pandas as pd
 
 from bayeserr.exceptions import InputError
 from bayeserr.output import atomic_path, write_csv
+from bayeserr.replication.pipeline import receipts
 from bayeserr.replication.pipeline.tables import read_table
 
 logger = logging.getLogger(__name__)
@@ -21,17 +22,24 @@ def run_job(call: Mapping[str, Any], inputs: Mapping[str, Any], outputs: Sequenc
 
     An input arrives as a DataFrame, or as a Path when its name ends in `_file` (a list of them for `_files`).
     The function returns a DataFrame, a Figure, text or an iterator of text; or a dict of them by file stem.
+    A rule without outputs prints what is returned.
     """
     logging.basicConfig(filename=log, filemode="w", encoding="utf-8", format="%(asctime)s %(message)s")
     logging.captureWarnings(True)
     logging.getLogger("bayeserr").setLevel(logging.INFO)
     logger.info("Calling %(function)s (code %(code)s) with %(settings)s", call)
+    for output in outputs:
+        receipts.forget(output)
     try:
         arguments = {name: _load(name, value) for name, value in inputs.items()}
         made = pkgutil.resolve_name(call["function"])(**arguments, **call["settings"])
         for path in map(Path, outputs):
             _save(made[path.stem] if isinstance(made, dict) else made, path)
+            receipts.record(path)
             logger.info("Wrote %s", path)
+        if not outputs:
+            logger.info("%s", made)
+            print(made)
     except InputError as error:
         logger.error("%s", error)
         sys.exit(str(error))

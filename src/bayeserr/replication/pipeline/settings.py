@@ -1,6 +1,7 @@
 """Checks the configuration against its schemas, and derives seeds from it."""
 
 import difflib
+import math
 import zlib
 from collections.abc import Mapping
 from contextlib import suppress
@@ -40,6 +41,8 @@ def _typed(value: Any, schema: Mapping[str, Any]) -> Any:
     if schema.get("type") in ("integer", "number") and isinstance(value, str | float):
         with suppress(ValueError):  # the validator names the setting
             number = float(value)
+            if not math.isfinite(number):
+                return str(number)  # NaN would pass every limit
             return int(number) if schema["type"] == "integer" and number.is_integer() else number
     return value
 

@@ -1,4 +1,4 @@
-"""Reads result tables back exactly as they were written."""
+"""Reads result tables back."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -9,14 +9,14 @@ import pandas as pd
 CHUNK_ROWS = 100_000
 
 # Only an empty cell is missing: "None" and "NA" may be names.
-_EXACTLY: dict[str, Any] = {"float_precision": "round_trip", "keep_default_na": False, "na_values": [""]}
+_MISSING: dict[str, Any] = {"keep_default_na": False, "na_values": [""]}
 
 
 def read_table(path: str | Path) -> pd.DataFrame:
-    return pd.read_csv(path, low_memory=False, **_EXACTLY)
+    return pd.read_csv(path, low_memory=False, **_MISSING)
 
 
 def read_chunks(path: str | Path, columns: Sequence[str] | None = None) -> Iterator[pd.DataFrame]:
     """A table of any length, in pieces of bounded size."""
-    with pd.read_csv(path, usecols=columns, chunksize=CHUNK_ROWS, **_EXACTLY) as chunks:
+    with pd.read_csv(path, usecols=columns, chunksize=CHUNK_ROWS, **_MISSING) as chunks:
         yield from chunks

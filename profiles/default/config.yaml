@@ -1,0 +1,9 @@
+# Snakemake reads these flags by itself.
+
+# Let the next run finish a killed one. Snakemake's own lock would outlive the killed run, so the
+# Snakefile takes one that the operating system releases.
+rerun-incomplete: true
+nolock: true
+
+# The default scheduler starts a solver for every round of jobs.
+scheduler: greedy

@@ -1,0 +1,93 @@
+"""A small copy of the project, in which the real Snakefile can be run, edited and killed."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+ROOT = Path(__file__).resolve().parents[2]
+KEPT_RULE_FILES = "common|scenes|study|outputs"
+SMALL = {"study_sets": 5200, "runs": 2, "samples_per_class": 50}  # enough sets for the reference's compact form
+
+# The report needs a ledger, and the real one needs every experiment.
+ONE_CLAIM = """
+import pandas as pd
+
+def claims(chernoff_summary):
+    columns = ["id", "source", "where", "printed", "computed", "uncertainty", "rule"]
+    claim = {"claim": "<b>Pc</b> is bounded", "verdict": "contradicted", "evidence": "tables/chernoff_summary.csv"}
+    return pd.DataFrame([dict.fromkeys(columns, "text") | claim])
+"""
+ONE_CLAIM_RULE = """
+rule ledger:
+    input: **tables("chernoff_summary")
+    output: results.table("claims", "One claim.", path="results/audit/claims.csv")
+    params: call("bayeserr.one_claim:claims")
+    log: "results/logs/ledger.log"
+    script: "workflow/scripts/run.py"
+
+"""
+
+
+class Project:
+    def __init__(self, directory):
+        self.directory = directory
+        self.environment = {**os.environ, "PYTHONPATH": str(directory / "src")}
+
+    def __truediv__(self, path):
+        return self.directory / path
+
+    def start(self, *arguments):
+        command = [sys.executable, "-m", "snakemake", *arguments, "--cores", "1"]
+        streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
+        return subprocess.Popen(command, cwd=self.directory, env=self.environment, start_new_session=True, **streams)
+
+    def run(self, *arguments, fails=False):
+        process = self.start(*arguments)
+        output = process.communicate()[0]
+        assert (process.returncode != 0) == fails, output
+        return output
+
+    def planned(self, *arguments):
+        """The rules that a run would execute."""
+        return set(re.findall(r"^(?:local)?rule (\w+):", self.run("--dry-run", *arguments), re.MULTILINE))
+
+    def edit(self, path, old, new):
+        text = (self / path).read_text(encoding="utf-8")
+        assert old in text
+        (self / path).write_text(text.replace(old, new, 1), encoding="utf-8")
+
+
+@pytest.fixture(scope="session")
+def root():
+    return ROOT
+
+
+@pytest.fixture(scope="session")
+def finished_project(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("workflow") / "project")
+    for folder in ("src", "workflow", "profiles", "data"):
+        shutil.copytree(ROOT / folder, project / folder, ignore=shutil.ignore_patterns("reference"))
+    settings = yaml.safe_load((ROOT / "config.yaml").read_bytes()) | SMALL
+    (project / "config.yaml").write_text(yaml.safe_dump(settings), encoding="utf-8")
+    (project / "src/bayeserr/one_claim.py").write_text(ONE_CLAIM, encoding="utf-8")
+    other_includes = rf'include: "workflow/rules/(?!({KEPT_RULE_FILES})\.).*\n'
+    snakefile = re.sub(other_includes, "", (ROOT / "Snakefile").read_text(encoding="utf-8"))
+    (project / "Snakefile").write_text(snakefile, encoding="utf-8")
+    project.edit("Snakefile", "# Last", ONE_CLAIM_RULE + "# Last")
+    project.run("refresh_reference")
+    shutil.copytree(project.directory, project.directory.with_name("saved"))
+    return project
+
+
+@pytest.fixture
+def project(finished_project):
+    """A project whose results are complete and are its reference. It is put back, in place, after each test."""
+    yield finished_project
+    shutil.rmtree(finished_project.directory)
+    shutil.copytree(finished_project.directory.with_name("saved"), finished_project.directory)

@@ -1,0 +1,16 @@
+# Every experiment at its smallest: tries the whole workflow quickly, but its numbers and verdicts mean little.
+study_sets: 400
+runs: 2
+samples_per_class: 100
+audit:
+  sampling_repeats: 20
+  deviates: 2000
+  generator_samples_per_class: 2000
+  whitening_samples_per_class: 20
+  mean_vectors: 2000
+  real_samples_per_class: 200
+  search:
+    features: [1, 3]
+    random_pairs: 50
+    walkers: 2
+    steps: 3

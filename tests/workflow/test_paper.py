@@ -102,7 +102,7 @@ def test_crops_are_drawn_with_their_stated_statistics(crops, departures):
 
 def test_mixed_pixels_make_heavy_tails(crops):
     X, y = crops.draw(np.random.default_rng(0), pixels=4000, mixed_share=0.1)
-    assert stats.kurtosistest(X[y == "clover", 9]).statistic > 5  # standard errors
+    assert stats.kurtosistest(X[y == "Clover", 9]).statistic > 5  # standard errors
 
 
 def test_nested_errors_match_the_closed_form():

@@ -47,7 +47,7 @@ def set_cell(column, text):
         ("tiny", "3e-30"),
         ("tiny", ""),
         ("tiny", "oops"),
-        ("rough", "0.61"),
+        ("rough", "0.501"),
         ("unused", "0"),
         ("unused", "oops"),
         ("holds", "False"),
@@ -64,8 +64,19 @@ def test_any_edited_cell_is_named(job, column, text):
 def test_differences_within_the_tolerances_pass(job):
     table = pd.read_csv(TABLE, keep_default_na=False)
     table.assign(tiny=table["tiny"] * (1 + 9e-10), rough=0.59).to_csv(TABLE, index=False)
+    receipts.record(TABLE)  # as if its rule had run on another machine
     assert verify(**job).startswith("Verified")
     assert len(paths_to_update(**job)) == 3
+
+    set_cell("rough", "0.61")
+    receipts.record(TABLE)
+    with pytest.raises(VerificationError, match=r"row 3 of column 'rough' is 0\.61"):
+        verify(**job)
+
+
+def test_a_table_that_was_only_saved_again_passes(job):
+    pd.read_csv(TABLE, keep_default_na=False).to_csv(TABLE, index=False, float_format="%.14g", lineterminator="\r\n")
+    assert verify(**job).startswith("Verified")
 
 
 @pytest.mark.parametrize(

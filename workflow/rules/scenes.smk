@@ -67,10 +67,10 @@ rule figure_4:
             "Figure 4, continued. The gap between the two errors",
             """Resubstitution less simulation, run by run, on the same stand-ins for the paper's data. Above zero the
             simulation is the more optimistic, as the paper expects. The control shows how large a gap chance alone
-            leaves. The mean overall gap with all features is
+            leaves. The mean overall gap with all features is, from the left,
             {% for row in tables.fig4_errors.query("`class`.isna()").groupby("scene").tail(1).itertuples() -%}
-            {{ "%+.4f ± %.4f" % (row.gap_mean, row.gap_standard_error) }} ({{ row.scene | replace("_", " ") }})
-            {{- "; each ± is a standard error over runs." if loop.last else ", " }}
+            {{ "%+.4f ± %.4f" % (row.gap_mean, row.gap_standard_error) }}
+            {{- " (± a standard error over runs)." if loop.last else ", " }}
             {%- endfor %}""",
         ),
     params:

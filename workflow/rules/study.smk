@@ -64,9 +64,9 @@ rule figures_6_and_7:
             "fig6_chernoff_bound",
             "Figure 6. Probability of correct classification against the Chernoff bound",
             """{{ tables.chernoff_summary.sets.sum() | thousands }} random two-class problems with equal priors, each
-            with its exact error. Means are order statistics on [0, {{ config.study.mean_limit }}] and variances are
-            uniform on {{ config.study.variance_range }}. Colour counts the problems in a cell. Panel (b) spreads out
-            the small errors that crowd the corner of (a).""",
+            with its exact error. Means are order statistics on [0, {{ "%g" % config.study.mean_limit }}] and variances are
+            uniform on {{ "[%g, %g]" | format(*config.study.variance_range) }}. Colour counts the problems in a cell.
+            Panel (b) spreads out the small errors that crowd the corner of (a).""",
         ),
         results.figure(
             "fig7_conjecture",

@@ -52,8 +52,8 @@ def _space(axes: Any, images: pd.DataFrame, corners: np.ndarray) -> None:
         points = octant.loc[octant["in_region"] == inside, ["mean_1", "mean_2", "mean_3"]]
         axes.scatter(*points.to_numpy().T, color=colour, depthshade=False, label=label)
     axes.set(xlim=(0, limit), ylim=(0, limit), zlim=(0, limit), xlabel="$m_1$", ylabel="$m_2$", zlabel="$m_3$")
-    axes.view_init(elev=20, azim=-52)
-    axes.set_box_aspect((1, 1, 1), zoom=0.88)
+    axes.view_init(elev=22, azim=24)
+    axes.set_box_aspect((1, 1, 1), zoom=0.85)
     axes.grid(False)
     axes.legend(loc="upper center", ncols=2)
     axes.set_title(rf"(b) The region ${limit:g} \geq m_1 \geq m_2 \geq m_3 \geq 0$", loc="left")

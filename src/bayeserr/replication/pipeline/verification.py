@@ -2,15 +2,19 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from bayeserr.exceptions import InputError
-from bayeserr.replication.pipeline.catalogue import MANIFEST, Result
+from bayeserr.replication.pipeline.catalogue import MANIFEST, Result, Tolerance
 from bayeserr.replication.pipeline.differences import setting_differences, table_differences
 from bayeserr.replication.pipeline.receipts import disturbed
 from bayeserr.replication.pipeline.reference import Reference
 from bayeserr.replication.pipeline.tables import read_table
+
+# Wide tolerances allow for other machines, so a table that was saved again after its rule wrote it gets none of them.
+AFTER_AN_EDIT = Tolerance(rtol=1e-9, atol=0)
 
 
 class VerificationError(InputError):
@@ -88,6 +92,8 @@ def _table_faults(result: Result, reference: Reference) -> Iterator[str]:
     if result.name not in reference.files():
         yield "the reference has no such table"
         return
+    if disturbed(result.paths[0]):
+        result = replace(result, tolerance=AFTER_AN_EDIT, column_tolerances={})
     try:
         table = read_table(result.paths[0])
     except ValueError as error:

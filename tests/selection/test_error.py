@@ -10,8 +10,10 @@ from subset_oracle import assert_top_of, brute_force, in_units, random_classes
 import bayeserr as be
 from bayeserr.selection import select_by_size
 from bayeserr.selection.criteria import by_error
+from bayeserr.selection.race import finalists, race
 from bayeserr.selection.sampler import REPLICATES, Sampler
 from bayeserr.selection.stack import determinant_terms
+from bayeserr.selection.work import silent
 
 
 def precise_error(classes):
@@ -69,6 +71,8 @@ def test_errors_that_the_race_cannot_see_fall_to_exact_brackets():
     scores = brute_force(classes, 3, precise_error)
     table = be.select_features(classes, 3, top=3, rtol=3e-3, rng=0)
     assert list(table.features) == sorted(scores, key=scores.get)[:3]
+    sampler = Sampler(by_error(classes, 1e-3, 0).guide.stack, 3, None)
+    assert len(race(sampler, np.array(list(scores)), 3, 3e-3, 1e9, 0, silent).subsets) > finalists(3)
     assert table.proven.all()
 
 
@@ -110,7 +114,7 @@ def test_a_seed_repeats_the_result_in_any_units():
 def test_both_mixtures_estimate_the_error_without_bias(rare):
     classes = random_classes(4, 5, 1.5, seed=5, priors=[0.4, 0.3, 0.2, 0.1])
     subsets = np.array(list(combinations(range(5), 3)))
-    sampler = Sampler(classes, 3, None if rare else subsets[0])
+    sampler = Sampler(by_error(classes, 1e-3, 0).guide.stack, 3, None if rare else subsets[0])
     replicates = sampler.estimate(
         subsets, np.exp(sampler.log_weights(subsets)), 2048, np.random.default_rng(0)
     ).replicates

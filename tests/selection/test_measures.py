@@ -10,7 +10,7 @@ from subset_oracle import assert_top_of, brute_force, in_units, measure, random_
 import bayeserr as be
 from bayeserr.selection import select_by_size
 from bayeserr.selection.screens import CHERNOFF_CEILING
-from bayeserr.selection.stack import Stack, determinant_terms
+from bayeserr.selection.stack import ScaledClasses, Stack, determinant_terms
 from bayeserr.two_class.measures import MEASURES, Measure
 
 
@@ -96,7 +96,7 @@ def test_chernoff_ceiling_is_never_below_the_distance(seed):
     variances = np.exp(rng.normal(0, 1, (30, n_features)) * rng.uniform(0, 5, (30, 1)))
     means = rng.standard_normal((30, n_features)) * 10 ** rng.uniform(-2, 2, (30, 1))
     classes = be.Classes(means, variances[..., None] * np.eye(n_features))
-    stack = Stack(classes, CHERNOFF_CEILING.terms)
+    stack = Stack(ScaledClasses(classes), CHERNOFF_CEILING.terms)
     ceilings = CHERNOFF_CEILING(stack, determinant_terms(stack.matrices(np.arange(n_features)[None])))[0]
     ratios = ceilings / be.chernoff(classes.pairs()).distance
     assert ratios.min() > 1 - 1e-9

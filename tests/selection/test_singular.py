@@ -62,7 +62,7 @@ def test_fewer_samples_than_features():
     statistics = be.Statistics.fit(*samples(9, count=4))
     scores = brute_force(statistics, 3, measure("bhattacharyya"))
     assert_top_of(be.select_features(statistics, 3, "bhattacharyya"), scores, 10, rtol=1e-6)  # barely nonsingular
-    with pytest.raises(be.SingularCovarianceError, match="Class 'a'.* 4 samples"):
+    with pytest.raises(be.SingularCovarianceError, match=r"Class 'a'.* 4 samples"):
         be.select_features(statistics, 4, "divergence")
     assert list(select_by_size(statistics, rng=0).k) == [1, 2, 3]
 

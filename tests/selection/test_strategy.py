@@ -82,10 +82,9 @@ def test_a_guide_alone_proves_nothing(allow):
 
 def test_a_race_cut_short_proves_nothing(allow):
     allow(judging=1e5)
-    means = np.random.default_rng(0).normal(np.arange(3)[:, None], 0.003, (3, 8)) * [[1], [1], [0.3]]
-    classes = be.Classes(
-        means, np.array([1, 2, 0.5])[:, None, None] * random_classes(2, 8, 1, 0).covariances[0] / 1e3 + np.eye(8)
-    )
+    rng = np.random.default_rng(0)
+    means = rng.normal([[0], [1], [0.6]], 0.002, (3, 8))
+    classes = be.Classes(means, np.multiply.outer([1, 2, 0.5], np.eye(8)))
     table = be.select_features(classes, 2, top=1, rtol=1e-4, rng=0)
     assert (table.search[0], table.proven[0]) == ("exhaustive", False)
     assert "too close to call" in table.attrs["summary"]

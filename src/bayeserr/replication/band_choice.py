@@ -12,7 +12,7 @@ from bayeserr.classes import Classes
 from bayeserr.multiclass.estimate import BayesError
 from bayeserr.multiclass.precise import bayes_error
 from bayeserr.replication.crops import crop_model
-from bayeserr.replication.indian_pines import indian_pines
+from bayeserr.replication.indian_pines import CLASS_NAMES, indian_pines
 from bayeserr.selection.criteria import AGGREGATES
 from bayeserr.selection.select import select_features
 from bayeserr.two_class.measures import MEASURES
@@ -40,7 +40,7 @@ def band_choice_tables(
         ("indian_pines", pines.subset(names=indian_pines_classes), sizes),
     ]
     for _ in range(draws["count"]):
-        names = rng.choice(pines.names, draws["classes"], replace=False)
+        names = rng.choice(CLASS_NAMES, draws["classes"], replace=False)
         problems.append(("draws", pines.subset(names=sorted(names)), draws["sizes"]))
     choices = pd.DataFrame(
         {"scene": scene, "problem": number, "bands": size} | row

@@ -14,6 +14,7 @@ from bayeserr.arrays import Floats, Seed
 from bayeserr.selection import screens
 from bayeserr.selection.judges import ErrorJudge, ExactJudge, Judge
 from bayeserr.selection.screens import BHATTACHARYYA, CHERNOFF_CEILING, DIVERGENCE, NO_CEILING, Distance, Screen
+from bayeserr.selection.stack import ScaledClasses
 from bayeserr.statistics import Statistics
 from bayeserr.two_class.exact import exact_error
 from bayeserr.two_class.measures import MEASURES, saturate
@@ -36,23 +37,26 @@ class Criterion:
     """`ceiling` is never below a subset's merit, `guide` roughly follows it, and `score` turns it into the score.
 
     `judge(size, top, allowance)` makes what works out the merit. Without one, both screens are the merit itself.
+    The favourites of `other_guides` are put before the judge too, since one guide can lead to a poor local optimum.
     """
 
     ceiling: Screen
     guide: Screen
     score: Callable[[Floats], Floats]
     judge: Callable[[int, int, float], Judge] | None = None
+    other_guides: tuple[Screen, ...] = ()
 
 
 def by_measure(classes: Statistics, name: str, aggregate: str) -> Criterion:
+    scaled = ScaledClasses(classes)
     over_pairs = screens.mean if aggregate == "mean" else screens.worst
     if name in _SHORTCUTS:
         distance, saturates = _SHORTCUTS[name]
-        screen = Screen(classes, distance, screens.soft_worst if saturates and aggregate == "mean" else over_pairs)
+        screen = Screen(scaled, distance, screens.soft_worst if saturates and aggregate == "mean" else over_pairs)
         return Criterion(screen, screen, saturate if saturates else np.asarray)
     return Criterion(
-        Screen(classes, _CEILINGS.get(name, NO_CEILING), over_pairs),
-        Screen(classes, BHATTACHARYYA, over_pairs),
+        Screen(scaled, _CEILINGS.get(name, NO_CEILING), over_pairs),
+        Screen(scaled, BHATTACHARYYA, over_pairs),
         np.asarray,
         partial(ExactJudge, classes, MEASURES[name].function, over_pairs, np.asarray),
     )
@@ -62,10 +66,11 @@ def by_error(classes: Statistics, rtol: float, rng: Seed) -> Criterion:
     def error(merits: Floats) -> Floats:
         return np.exp(-merits)
 
-    two_classes = partial(ExactJudge, classes, lambda pair: -exact_error(pair).log_error, screens.mean, error)
-    return Criterion(
-        Screen(classes, CHERNOFF_CEILING, screens.error_ceiling(classes.priors)),
-        Screen(classes, BHATTACHARYYA, screens.error_guide(classes.priors)),
-        error,
-        two_classes if classes.n_classes == 2 else partial(ErrorJudge, classes, rtol, rng),
-    )
+    scaled = ScaledClasses(classes)
+    ceiling = Screen(scaled, CHERNOFF_CEILING, screens.error_ceiling(classes.priors))
+    guide = Screen(scaled, BHATTACHARYYA, screens.error_guide(classes.priors))
+    if classes.n_classes == 2:
+        judge = partial(ExactJudge, classes, lambda pair: -exact_error(pair).log_error, screens.mean, error)
+        return Criterion(ceiling, guide, error, judge)
+    jeffries_matusita = Screen(scaled, BHATTACHARYYA, screens.soft_worst)
+    return Criterion(ceiling, guide, error, partial(ErrorJudge, guide.stack, rtol, rng), (jeffries_matusita,))

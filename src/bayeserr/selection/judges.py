@@ -14,6 +14,7 @@ from bayeserr.selection.leaderboard import Leaderboard, grade
 from bayeserr.selection.race import ROUNDS, Survivors, finalists, race
 from bayeserr.selection.sampler import Sampler
 from bayeserr.selection.screens import Aggregate, ceiling_from_pairs
+from bayeserr.selection.stack import Stack
 from bayeserr.selection.verdict import Verdict, safe_floor
 from bayeserr.selection.work import Progress, part, silent
 from bayeserr.statistics import Statistics
@@ -98,14 +99,14 @@ class ErrorJudge:
     The scores owe nothing to the race's random numbers, so surviving it does not bias them.
     """
 
-    def __init__(self, classes: Statistics, rtol: float, rng: Seed, size: int, top: int, allowance: float) -> None:
-        self._classes, self._rtol = classes, rtol
+    def __init__(self, stack: Stack, rtol: float, rng: Seed, size: int, top: int, allowance: float) -> None:
+        self._stack, self._classes, self._rtol = stack, stack.classes, rtol
         self._size, self._top, self._allowance = size, top, allowance
         self._sift_seed, self._race_seed, self._final_seed = np.random.default_rng(rng).integers(2**63, size=3).tolist()
         self._known: dict[bytes, _Final] = {}
 
     def capacity(self, typical: Integers | None) -> int:
-        affordable = self._allowance / Sampler(self._classes, self._size, typical).cost(ROUNDS[0])
+        affordable = self._allowance / Sampler(self._stack, self._size, typical).cost(ROUNDS[0])
         return min(int(affordable), _MAX_WEIGHTS // math.comb(self._classes.n_classes, 2), _MAX_FIELD)
 
     def sift(self, subsets: Integers) -> Integers:
@@ -118,17 +119,15 @@ class ErrorJudge:
         ceilings = np.full(len(subsets), np.inf)
         if self._many(subsets):
             subsets, ceilings = self._by_ceiling(subsets)
-        finals: list[_Final] = []
-        for subset, ceiling in zip(subsets, ceilings, strict=True):
-            merits, noises = np.array(finals).reshape(-1, len(_Final._fields)).T[:2]
-            if ceiling < safe_floor(merits, noises, self._top):
-                break
-            if len(finals) == _MAX_FINALS * finalists(self._top):
+        rows = np.empty((min(len(subsets), _MAX_FINALS * finalists(self._top)), len(_Final._fields)))
+        for done, (subset, ceiling) in enumerate(zip(subsets, ceilings, strict=True)):
+            merits, noises = rows[:done, :2].T
+            if done == len(rows) or ceiling < safe_floor(merits, noises, self._top):
                 settled &= bool(ceiling <= merits.max() + self._rtol)
+                rows = rows[:done]
                 break
-            finals.append(self._final(subset))
-            progress(0.5 + 0.5 * min(len(finals) / finalists(self._top), 1))
-        rows = np.array(finals)
+            rows[done] = self._final(subset)
+            progress(0.5 + 0.5 * min((done + 1) / finalists(self._top), 1))
         order = np.lexsort([*subsets[: len(rows)].T[::-1], -grade(rows[:, 0])])[: self._top]
         merits, noises, scores, errors, lows, highs = rows[order].T
         scores = np.maximum.accumulate(scores)  # rounding must not show as disorder among ties
@@ -136,7 +135,7 @@ class ErrorJudge:
         return Verdict(subsets[order], merits, noises, scores, errors, lows, highs, settled, simulated=True)
 
     def _race(self, subsets: Integers, allowance: float, seed: int, progress: Progress) -> Survivors:
-        sampler = Sampler(self._classes, self._size, subsets[0])
+        sampler = Sampler(self._stack, self._size, subsets[0])
         return race(sampler, subsets, self._top, self._rtol, allowance, seed, progress)
 
     def _many(self, survivors: Integers) -> bool:

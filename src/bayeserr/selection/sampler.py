@@ -15,7 +15,6 @@ from bayeserr.multiclass.lattice import MAX_POINTS, NormalLattice
 from bayeserr.selection.cuts import Cuts
 from bayeserr.selection.screens import BHATTACHARYYA
 from bayeserr.selection.stack import Stack, determinant_terms
-from bayeserr.statistics import Statistics
 
 REPLICATES = 16
 
@@ -33,11 +32,14 @@ class Estimates:
 
 
 class Sampler:
-    """The mixture that suits errors about as large as the `typical` subset's; None stands for the costlier one."""
+    """The mixture that suits errors about as large as the `typical` subset's; None stands for the costlier one.
 
-    def __init__(self, classes: Statistics, size: int, typical: Integers | None) -> None:
-        self._classes, self._size = classes, size
-        self._stack = Stack(classes, BHATTACHARYYA.terms)
+    `stack` holds the terms of the Bhattacharyya distance.
+    """
+
+    def __init__(self, stack: Stack, size: int, typical: Integers | None) -> None:
+        classes = stack.classes
+        self._classes, self._stack, self._size = classes, stack, size
         self._first, self._second = np.triu_indices(classes.n_classes, 1)
         self._rare = typical is None or np.exp(self._log_pair_weights(typical[None])).sum() < _RARE
         if not self._rare:

@@ -11,8 +11,7 @@ import numpy as np
 from scipy.special import log_ndtr
 
 from bayeserr.arrays import Floats, Integers
-from bayeserr.selection.stack import Stack, Term
-from bayeserr.statistics import Statistics
+from bayeserr.selection.stack import ScaledClasses, Stack, Term
 
 Aggregate = Callable[[Floats], Floats]  # from (subsets, pairs) to (subsets,)
 
@@ -52,8 +51,8 @@ NO_CEILING = Distance(BHATTACHARYYA.terms, 1.0, lambda terms: np.full_like(terms
 class Screen:
     """The merit that `aggregate` makes of a distance."""
 
-    def __init__(self, classes: Statistics, distance: Distance, aggregate: Aggregate) -> None:
-        self.stack = Stack(classes, distance.terms)
+    def __init__(self, scaled: ScaledClasses, distance: Distance, aggregate: Aggregate) -> None:
+        self.stack = Stack(scaled, distance.terms)
         self._distance = distance
         self._aggregate = aggregate
 

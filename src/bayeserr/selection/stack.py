@@ -46,6 +46,19 @@ def determinant_terms(matrices: Complexes) -> Floats:
     return log_modulus + phase.imag / _STEP
 
 
+class ScaledClasses:
+    """What all the stacks of some classes share: their statistics, with each feature's largest variance made 1."""
+
+    def __init__(self, classes: Statistics) -> None:
+        deviations = np.sqrt(classes.covariances.diagonal(0, 1, 2).max(axis=0))
+        deviations[deviations == 0] = 1
+        self.classes = classes
+        self.first, self.second = np.nonzero(np.less.outer(range(classes.n_classes), range(classes.n_classes)))
+        self.gaps = ((classes.means[self.second] - classes.means[self.first]) / deviations).T  # (n, pairs)
+        self.covariances = (classes.covariances / deviations / deviations[:, None]).transpose(1, 2, 0)  # (n, n, M)
+        self.fragile = _fragile(classes)
+
+
 class Stack:
     """The matrices behind `terms`, built only where they are asked for.
 
@@ -53,25 +66,18 @@ class Stack:
     features, its covariance with T its diagonal, so that tr(A⁻¹T) is the sum of the variance inflation factors.
     """
 
-    def __init__(self, classes: Statistics, terms: Sequence[Term]) -> None:
-        self.classes = classes
-        self.fragile = _fragile(classes)
-        count = classes.n_classes
-        first, second = np.nonzero(np.less.outer(range(count), range(count)))
+    def __init__(self, scaled: ScaledClasses, terms: Sequence[Term]) -> None:
+        self.classes, self.fragile, self._covariances = scaled.classes, scaled.fragile, scaled.covariances
+        count, first, second = self.classes.n_classes, scaled.first, scaled.second
         self._term_shape = (len(terms), len(first))
         self._pair_columns = slice(count, count + len(terms) * len(first))
         self.width = self._pair_columns.stop + len(self.fragile)
-
-        deviations = np.sqrt(classes.covariances.diagonal(0, 1, 2).max(axis=0))
-        deviations[deviations == 0] = 1
-        self._covariances = np.moveaxis(classes.covariances / deviations / deviations[:, None], 0, -1)
 
         own = np.eye(count)
         of_first, of_second = own[:, first], own[:, second]
         self._mixing = np.hstack([term.share * of_first + (1 - term.share) * of_second for term in terms])
         self._spreads = np.hstack([_STEP * term.spread * (of_second - of_first) for term in terms])
-        gaps = ((classes.means[second] - classes.means[first]) / deviations).T
-        self._gaps = np.hstack([np.sqrt(_STEP * term.gap) * gaps for term in terms])
+        self._gaps = np.hstack([np.sqrt(_STEP * term.gap) * scaled.gaps for term in terms])
 
     def entries(self, rows: Integers, columns: Integers) -> Complexes:
         """The matrices' elements at positions that broadcast to a shape (...), as (..., width)."""

@@ -32,7 +32,7 @@ class Allowances:
 
     enumerating: float = 6e8
     pruning: float = 1e8
-    floating: float = 1e8
+    floating: float = 6e7
     judging: float = 2.5e8
 
 
@@ -50,7 +50,7 @@ class Strategy:
     def __init__(self, criterion: Criterion, sizes: range, top: int, allowances: Allowances) -> None:
         self._criterion, self._sizes, self._top, self._allowances = criterion, sizes, top, allowances
         self._n_features = criterion.guide.stack.classes.n_features
-        self._floating: Floating | None = None
+        self._floatings: list[Floating] = []
         self._winners: dict[int, Integers] = {}
 
     def search(self, size: int, mode: str, progress: Progress) -> Outcome | None:
@@ -63,9 +63,9 @@ class Strategy:
 
     def _search(self, size: int, mode: str, progress: Progress) -> Outcome | None:
         judge = self._criterion.judge(size, self._top, self._allowances.judging) if self._criterion.judge else None
-        if mode == "floating":
-            return self._float(size, judge, progress)
         count = comb(self._n_features, size)
+        if mode == "floating" and count > 1:
+            return self._float(size, judge, progress)
         removal = Removal.prepare(self._criterion.ceiling, size) if 2 * size > self._n_features else None
         walk = removal or Addition(self._criterion.ceiling, size)
         affordable = walk.cost <= self._allowances.enumerating
@@ -118,11 +118,11 @@ class Strategy:
         else:
             board = Leaderboard(walk.size, self._top, floor)
         if isinstance(walk, Removal):
-            walk = replace(walk, order=self._floated(progress).by_worth())
+            walk = replace(walk, order=self._floated(progress)[0].by_worth())
         return self._enumerate(walk, board, judge, progress, limit)
 
     def _float(self, size: int, judge: Judge | None, progress: Progress) -> Outcome | None:
-        floating = self._floated(part(progress, 0, 0.4 if judge else 1))
+        floating, *others = self._floated(part(progress, 0, 0.4 if judge else 1))
         # The winner of the size below, grown by a feature, keeps the curve of scores from turning back.
         grown = [floating.around(self._winners[size - 1], size, self._top)] if size - 1 in self._winners else []
         subsets, merits = floating.boards[size].ranked()
@@ -130,24 +130,29 @@ class Strategy:
             return None
         if judge:
             pool = max(min(judge.capacity(subsets[0]) // _POLISHING_ROUNDS, _POOL), self._top)
-            subsets = _polished(_joined(subsets[:pool], *grown), pool, floating, judge, part(progress, 0.4, 0.7))
+            proposed = [other.boards[size].ranked()[0][: 1 + pool // 4] for other in others]
+            subsets = _joined(subsets[:pool], *proposed, *grown)
+            subsets = _polished(subsets, pool, floating, judge, part(progress, 0.4, 0.7))
             verdict = judge.decide(subsets, np.full(len(subsets), np.inf), part(progress, 0.7, 1))
         else:
             verdict = Verdict.exact(subsets[: self._top], merits[: self._top], self._criterion.score)
         return Outcome(verdict, "floating", False, len(floating.singular[size]))
 
-    def _floated(self, progress: Progress) -> Floating:
-        if self._floating is None:
-            floating = Floating(self._criterion.guide, self._sizes, max(self._top, _POOL))
+    def _floated(self, progress: Progress) -> list[Floating]:
+        """The floating search of each guide, run when first needed."""
+        if not self._floatings:
+            guides = self._criterion.guide, *self._criterion.other_guides
+            floatings = [Floating(guide, self._sizes, max(self._top, _POOL)) for guide in guides]
             stored = self._criterion.guide.stack.width * self._n_features * self._sizes[-1]
-            if floating.least_cost > _MAX_FLOATING_COST or stored > _MAX_FLOATING_STORED:
+            if floatings[0].least_cost > _MAX_FLOATING_COST or stored > _MAX_FLOATING_STORED:
                 raise InputError(
                     f"Choosing {self._sizes[-1]} of {self._n_features} features for so many classes is over the "
                     "limit of every search. Choose fewer features, or start from fewer features or classes."
                 )
-            floating.run(self._allowances.floating, progress)
-            self._floating = floating
-        return self._floating
+            for index, floating in enumerate(floatings):
+                floating.run(self._allowances.floating, part(progress, index / len(guides), (index + 1) / len(guides)))
+            self._floatings = floatings
+        return self._floatings
 
 
 def _polished(field: Integers, pool: int, floating: Floating, judge: Judge, progress: Progress) -> Integers:

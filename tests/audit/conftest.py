@@ -43,7 +43,7 @@ def tables(study_file):
     return {
         **coverage_tables([0.01, 0.05], [0.75, 0.95]),
         **count_law_tables(),
-        **deviate_tables(200_000, 0),
+        **deviate_tables(300_000, 0),
         **whitening_tables(100, 0),
         **mean_space_tables(60_000, 0),
         **worked_case_tables(),

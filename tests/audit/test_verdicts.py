@@ -84,6 +84,13 @@ DOCTORED = [
     ("P39", "chernoff_summary", "components == 3", "violations", "1", NO),
     ("P39", "conjecture_search", "inequality == 'equation 15'", "violations", "1", PARTLY),
     ("P40", "accuracy_at_divergence", "index == 2", "equation_14", "equation_14 + 1e-6", NO),
+    # Too few samples must not pass for a verdict.
+    ("P7", "pairwise_bounds", ALL, "standard_error", "error / 5", UNKNOWN),
+    ("P8", "divergence_shortlist", ALL, "standard_error", "0.01", UNKNOWN),
+    ("P25", "deviate_correlation", ALL, ["largest_correlation", "standard_error"], "0.02", UNKNOWN),
+    ("P28", "generator_bias", "exact < 0.01", ["simulated", "standard_error"], "0", UNKNOWN),
+    ("P33", "fig4_errors", ALL, "gap_standard_error", "0.05", UNKNOWN),
+    ("P37", "mean_sampling", "asked > 1000", "asked", "2000", UNKNOWN),
 ]
 
 

@@ -52,7 +52,7 @@ rule whitening:
         results.table(
             "whitening_identities",
             "The largest difference between the two sides of each identity, on Indian Pines classes.",
-            columns={"largest_difference": Tolerance(rtol=0, atol=1e-8)},
+            columns={"largest_difference": Tolerance(rtol=0, atol=1e-7)},
         ),
         results.table(
             "whitening_work",

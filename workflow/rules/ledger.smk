@@ -59,7 +59,7 @@ rule ledger_with_seed:
         command = [sys.executable, "-m", "snakemake", LEDGER, "--cores", "1", "--snakefile", PROJECT / "Snakefile"]
         with open(log[0], "w") as messages:
             subprocess.run([*command, "--configfile", "settings.json"], cwd=directory, stderr=messages, check=True)
-        Path(output[0]).write_bytes((directory / LEDGER).read_bytes())
+        (directory / LEDGER).replace(output[0])
 
 
 rule seeds:

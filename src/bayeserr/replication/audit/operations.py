@@ -15,7 +15,7 @@ class Tallied(np.ndarray):
     tally: Counter[str]
 
     def __array_finalize__(self, parent: Any) -> None:
-        self.tally = getattr(parent, "tally", Counter[str]())
+        self.tally = parent.tally if isinstance(parent, Tallied) else Counter()
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> "Tallied":
         plain = [np.asarray(value) for value in inputs]

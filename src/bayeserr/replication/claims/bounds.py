@@ -7,7 +7,7 @@ from bayeserr.replication.audit.pairwise import SIMPLEX
 from bayeserr.replication.audit.real_classes import SCENE
 from bayeserr.replication.audit.search import HALF_COEFFICIENT
 from bayeserr.replication.audit.tightness import STUDY, TEXTBOOK
-from bayeserr.replication.claims.claim import Finding, claim, row, rows
+from bayeserr.replication.claims.claim import Finding, claim, require_precision, row, rows
 from bayeserr.replication.claims.wording import EXACT, ROUNDING, STANDARD_ERRORS, listed
 
 SLIGHT = 1.1
@@ -119,13 +119,15 @@ def bounds_are_loose(bound_tightness: pd.DataFrame) -> Finding:
 )
 def pairwise_bounds_weaken(pairwise_bounds: pd.DataFrame) -> Finding:
     table = pairwise_bounds.assign(ratio=pairwise_bounds.chernoff_sum / pairwise_bounds.error).sort_values("classes")
+    noise = (table.standard_error / table.error).max()
+    require_precision(STANDARD_ERRORS * noise < FAR - 1, "audit.real_samples_per_class")
     ends = {name: rows(table, problem=name).iloc[[0, -1]] for name in (SIMPLEX, SCENE)}
     weakens = [end.ratio.iloc[1] >= FAR * end.ratio.iloc[0] for end in ends.values()]
     changes = (f"{end.ratio.iloc[0]:.1f} to {end.ratio.iloc[1]:.1f} for {name}" for name, end in ends.items())
     return Finding(
         computed=f"From {table.classes.min()} to {table.classes.max()} classes, bound / error goes from "
         f"{listed(changes)}.",
-        uncertainty=f"relative standard error at most {(table.standard_error / table.error).max():.1%}",
+        uncertainty=f"relative standard error at most {noise:.1%}",
         holds=all(weakens),
         holds_in_part=any(weakens),
     )
@@ -142,6 +144,7 @@ def pairwise_bounds_weaken(pairwise_bounds: pd.DataFrame) -> Finding:
 def shortlist_by_divergence(divergence_shortlist: pd.DataFrame) -> Finding:
     errors = divergence_shortlist.sort_values("mean_divergence", ascending=False, ignore_index=True).error
     chosen, noise = errors.head(SHORTLIST).min(), np.sqrt(2) * divergence_shortlist.standard_error.max()
+    require_precision(STANDARD_ERRORS * noise < errors.quantile(0.25) - errors.min(), "audit.real_samples_per_class")
     return Finding(
         computed=f"On {SCENE} the shortlist's least error is {chosen:.3f}. The best of all {len(errors)} pairs has "
         f"{errors.min():.3f} and ranks {errors.idxmin() + 1} by divergence; the median pair has {errors.median():.3f}.",

@@ -16,7 +16,7 @@ class Verdict(StrEnum):
 
 
 class MissingEvidenceError(LookupError):
-    """The tables lack the case that a claim is about, as they may under other settings."""
+    """The tables lack the case or the precision that a claim needs, as they may under other settings."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,3 +90,9 @@ def some(selection: pd.DataFrame, description: str) -> pd.DataFrame:
     if selection.empty:
         raise MissingEvidenceError(f"This run has no row with {description}.")
     return selection
+
+
+def require_precision(enough: bool, setting: str) -> None:
+    """Keep the noise of a small run from passing for a verdict."""
+    if not enough:
+        raise MissingEvidenceError(f"This run is too small to decide. Raise {setting}.")

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from bayeserr.replication.claims.claim import Finding, claim, row, rows
+from bayeserr.replication.claims.claim import Finding, claim, require_precision, row, rows
 from bayeserr.replication.claims.wording import STANDARD_ERRORS
 
 WHERE = "Efficient generation"
@@ -35,6 +35,7 @@ def _most_biased(runs: pd.DataFrame) -> pd.Series:
 )
 def little_correlation(deviate_correlation: pd.DataFrame, generator_bias: pd.DataFrame) -> Finding:
     sums = row(deviate_correlation, uniforms="RANDU", method=SUMS)
+    require_precision(STANDARD_ERRORS * sums.standard_error < LITTLE_CORRELATION, "audit.deviates")
     worst = _most_biased(rows(generator_bias, uniforms="RANDU", method=INVERSE))
     return Finding(
         computed=f"At most {sums.largest_correlation:.4f} at lags 1 to {sums.lags}. With the inverse method, RANDU "
@@ -105,6 +106,9 @@ def inverse_is_accurate(
     largest, tails = _law_errors(deviate_tails, INVERSE)
     sums, inverse = row(deviate_methods, method=SUMS), row(deviate_methods, method=INVERSE)
     runs = rows(generator_bias, uniforms="PCG64", method=INVERSE)
+    require_precision(
+        (runs.simulated > STANDARD_ERRORS * runs.standard_error).all(), "audit.generator_samples_per_class"
+    )
     return Finding(
         computed=f"The distribution function is off by at most {largest:.5f}, and the tail by {tails.abs().max():.1%} "
         f"out to {tails.index.max():g}σ. With 31 bits it reaches {inverse.reach:.2f}σ, and sums {sums.reach:.2f}σ: "

@@ -2,15 +2,18 @@
 
 import pandas as pd
 
-from bayeserr.replication.claims.claim import Finding, claim, rows
+from bayeserr.replication.claims.claim import Finding, claim, require_precision, rows
 from bayeserr.replication.claims.wording import ROUNDING, STANDARD_ERRORS, listed, residual
 
 WHERE = "Two class problems"
 BEYOND_CHANCE = 3
 """Points count as not uniform when their distance from uniform is this many times that of truly uniform ones."""
+ENOUGH_POINTS = 50_000
+"""With fewer, the random walk may miss its rarest cell by chance."""
 
 
 def _largest_run(mean_sampling: pd.DataFrame, method: str) -> pd.DataFrame:
+    require_precision(mean_sampling.asked.max() >= ENOUGH_POINTS, "audit.mean_vectors")
     return rows(mean_sampling, method=method, asked=mean_sampling.asked.max())
 
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from bayeserr.replication.claims.claim import Finding, claim, rows, some
+from bayeserr.replication.claims.claim import Finding, claim, require_precision, rows, some
 from bayeserr.replication.claims.wording import STANDARD_ERRORS, listed
 
 FAIRLY_GOOD = 0.05
@@ -20,6 +20,7 @@ SCENES = {"normal": "normal pixels", "fields": "synthetic fields", "indian_pines
 )
 def simulation_against_training_pixels(fig4_errors: pd.DataFrame) -> Finding:
     overall = some(fig4_errors[fig4_errors["class"].isna()], "an overall error")
+    require_precision(STANDARD_ERRORS * overall.gap_standard_error.max() < FAIRLY_GOOD, "runs")
     scenes = {scene: rows(overall, scene=scene) for scene in SCENES}
     largest = {scene: table.gap_mean.loc[table.gap_mean.abs().idxmax()] for scene, table in scenes.items()}
     real = scenes["indian_pines"]

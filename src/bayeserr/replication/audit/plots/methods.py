@@ -30,7 +30,7 @@ def _plot_generator_bias(deviate_tails: pd.DataFrame, generator_bias: pd.DataFra
     tail_axes, bias_axes = figure.subplots(1, 2, width_ratios=[2, 3])
     for (method, rows), line in zip(deviate_tails.groupby("method"), ("-", "--"), strict=True):
         tail_axes.plot(rows.z, rows["tail"] / rows.normal_tail, color="black", linestyle=line, label=method)
-    tail_axes.legend(loc="lower left")
+    tail_axes.legend(loc="lower left", handlelength=1.6)
     tail_axes.set(title="(a) Tails, with perfect uniforms", xlabel="z", ylabel="P(deviate > z) / normal tail")
 
     sources = generator_bias.groupby(["uniforms", "method"], sort=False)

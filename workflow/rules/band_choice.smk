@@ -12,13 +12,13 @@ rule band_choice:
             "band_choice",
             """For each problem and number of bands: the bands that a measure chooses, those of least error, and the
             error of the normal model on each. A loss within its standard error of zero may come out negative.""",
-            tolerance=Tolerance(rtol=1e-6, atol=1e-8),
+            tolerance=Tolerance(rtol=1e-8, atol=1e-10),
         ),
         results.table(
             "band_choice_summary",
             """Each measure's loss over a scene's cases, how often it chooses the bands of least error, and how often
             those are among its {{ config.band_choice.shortlist }} best.""",
-            tolerance=Tolerance(rtol=1e-6, atol=1e-7),
+            tolerance=Tolerance(rtol=1e-8, atol=1e-10),
         ),
     params:
         call(

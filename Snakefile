@@ -13,6 +13,7 @@ include: "workflow/rules/study.smk"
 include: "workflow/rules/audit_confidence.smk"
 include: "workflow/rules/audit_methods.smk"
 include: "workflow/rules/audit_bounds.smk"
+include: "workflow/rules/band_choice.smk"
 include: "workflow/rules/ledger.smk"
 # Last, since it works from the results that the files above have registered.
 include: "workflow/rules/outputs.smk"

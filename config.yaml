@@ -73,3 +73,13 @@ audit:
     walkers: 24                        # starts of the optimiser
     steps: 150
   seeds: [1, 2, 3, 4, 5]               # `snakemake seeds` checks that the verdicts agree under these
+
+# ---- Choosing bands by a measure in place of the error, on the synthetic crops and Indian Pines of Figure 4
+band_choice:
+  sizes: [1, 2, 3, 4, 5, 6]  # numbers of bands to choose
+  draws:                     # further problems: random sets of Indian Pines' 16 classes
+    count: 12
+    classes: 5
+    sizes: [2, 3, 4]
+  shortlist: 10              # is the best subset among this many of a measure's best?
+  rtol: 0.003                # of each error

@@ -14,3 +14,7 @@ audit:
     random_pairs: 50
     walkers: 2
     steps: 3
+band_choice:
+  sizes: [2]
+  draws: { count: 1, classes: 3, sizes: [2] }
+  rtol: 0.05

@@ -87,7 +87,10 @@ def compare_scenes(scenes: Sequence[Scene], samples_per_class: int, runs: int, s
 def _own_scene(file: Path, reading: Mapping[str, Any], featured_class: object) -> Scene:
     from bayeserr.files.readers import read_samples
 
-    own = read_samples(file, **reading)
+    try:
+        own = read_samples(file, **reading)
+    except InputError as error:
+        raise InputError(f"{error} (In the workflow, options go in own_label, own_features and own_options.)") from None
     with own.description.explaining():
         training = _train(own.X, np.asarray(own.y), own.features)
     facts = [f"{heading}: {text}." for heading, text in own.description.facts().items()]

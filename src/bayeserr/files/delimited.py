@@ -33,6 +33,8 @@ def open_delimited(path: Path, options: ReadOptions) -> Table:
         delimiter = _NO_DELIMITER
         rows, line_ends = [line.split() for line in lines], list(range(len(lines) + 1))
     else:
+        # An outline in Earth Engine's .geo column can pass the module's default limit.
+        csv.field_size_limit(max(csv.field_size_limit(), 2 * _HEAD_CHARACTERS))
         reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != " ")
         rows, line_ends = [], [0]
         for row in reader:

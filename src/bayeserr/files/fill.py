@@ -1,14 +1,15 @@
 """Fill values that nobody declared: numbers that stand for "missing" and would wreck a covariance."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from bayeserr.exceptions import InputError
 from bayeserr.files.names import counted
 
-_ALWAYS_FILL = -9999.0
+_ALWAYS_FILL = (-9999.0, -32768.0)
 # The largest single-precision number and netCDF's default fill are both beyond this.
 _HUGE = 1e36
 _CUSTOMARY = {-99.0, -99.9, -999.0, -999.9, 999.0, -999999.0, 999999.0, -(2.0**31), 2.0**31 - 1, 2.0**32 - 1, 1e20}
@@ -16,13 +17,13 @@ _CUSTOMARY = {-99.0, -99.9, -999.0, -999.9, 999.0, -999999.0, 999999.0, -(2.0**3
 _CUSTOMARY_DIGITS = {"9.99900", "9.99990", "3.27670", "3.27680", "6.55350"}
 _SOMETIMES_FILL = {0.0, -1.0, 255.0}
 # Gaps between an extreme value and its neighbour, as multiples of the range of the band's other values.
-_APART, _FAR_APART, _WILD = 0.25, 1.0, 1000.0
+_A_LITTLE_APART, _APART, _FAR_APART, _WILD = 0.1, 0.5, 1.0, 1000.0
 # A gap means nothing in a band that takes few values, such as a mask.
 _MANY_VALUES = 16
 
 
 def is_certain_fill(X: np.ndarray) -> np.ndarray:
-    return (X == _ALWAYS_FILL) | (np.abs(X) > _HUGE)
+    return matches(X, _ALWAYS_FILL) | (np.abs(X) > _HUGE)
 
 
 def matches(X: np.ndarray, nodata: Iterable[float]) -> np.ndarray:
@@ -32,6 +33,28 @@ def matches(X: np.ndarray, nodata: Iterable[float]) -> np.ndarray:
         for value in {form for typed in nodata for form in (typed, float(np.float32(typed)))}:
             found |= value == X
     return found
+
+
+class _End(NamedTuple):
+    """The lowest or highest value of a band."""
+
+    band: int
+    value: float
+    neighbour: float
+    gap: float
+    repeats: int
+
+    @property
+    def is_fill(self) -> bool:
+        # -999 is out of place among positive values, however wide their range.
+        out_of_place = 2 * self.neighbour > self.value and self.value < min(self.neighbour, 0)
+        return _is_customary(self.value) and (
+            out_of_place or self.gap > (_A_LITTLE_APART if self.repeats > 1 else _APART)
+        )
+
+    @property
+    def may_be_fill(self) -> bool:
+        return self.gap > (_APART if self.value in _SOMETIMES_FILL else _FAR_APART if self.repeats > 1 else _WILD)
 
 
 class Extremes:
@@ -67,7 +90,7 @@ class Extremes:
 
     def customary_fills(self) -> set[float]:
         """Well-known fill values that stand apart from the rest of a band."""
-        return {value for _, value, gap, _ in self._ends() if gap > _APART and _is_customary(value)}
+        return {end.value for end in self._ends() if end.is_fill}
 
     def refuse_doubtful(self, unit: str) -> None:
         """Raise if a value may be either a fill or a measurement."""
@@ -75,27 +98,19 @@ class Extremes:
             at_an_end = (self._last[0] == value).all() or (self._last[1] == -value).all()
             if count and at_an_end and self._varied.all():
                 raise _doubt(f"Every band is {value:g} in {counted(count, unit)}", value)
-        for band, value, gap, repeats in self._ends():
-            if self._varied[band] and (
-                gap > _WILD or (repeats > 1 and gap > _FAR_APART) or (value in _SOMETIMES_FILL and gap > _APART)
-            ):
-                where = f"'{self._features[band]}' is {value:.10g} in {counted(repeats, unit)}"
-                raise _doubt(f"{where}, far from all its other values", value)
+        for end in self._ends():
+            if self._varied[end.band] and end.may_be_fill:
+                where = f"'{self._features[end.band]}' is {end.value:.10g} in {counted(end.repeats, unit)}"
+                raise _doubt(f"Band {where}, far from all its other values", end.value)
 
-    def _ends(self) -> list[tuple[int, float, float, int]]:
-        """For both ends of each band: the band, the value, its relative gap and how often it occurs."""
+    def _ends(self) -> Iterator[_End]:
         # Measuring to the other end's second value keeps a fill at one end from hiding one at the other.
         rest = -self._next.sum(axis=0)
-        return [
-            (
-                int(band),
-                float(sign * self._last[end, band]) + 0.0,
-                float((self._next[end, band] - self._last[end, band]) / rest[band]),
-                int(self._repeats[end, band]),
-            )
-            for band in np.flatnonzero(rest > 0)
-            for end, sign in enumerate((1, -1))
-        ]
+        for band in np.flatnonzero(rest > 0).tolist():
+            for end, sign in enumerate((1, -1)):
+                last, neighbour = float(self._last[end, band]), float(self._next[end, band])
+                gap = (neighbour - last) / float(rest[band])
+                yield _End(band, sign * last, sign * neighbour, gap, int(self._repeats[end, band]))
 
 
 def _is_customary(value: float) -> bool:

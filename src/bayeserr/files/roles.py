@@ -13,6 +13,8 @@ from bayeserr.files.table import Table, coded
 from bayeserr.files.vocabulary import map_axes, roles_by_name
 from bayeserr.moments import MAX_CLASSES
 
+_Pair = tuple[str | None, str | None]
+
 _SHORTEST_NUMBERING = 20
 # A column of numbers passes for labels if the typical column has this many times more distinct values.
 _STANDS_OUT = 3
@@ -22,8 +24,8 @@ def other_roles(table: Table) -> dict[int, str]:
     """The role of every column that is not a band."""
     roles = roles_by_name(table.names)
     undecided = [position for position in range(len(table.names)) if position not in roles]
-    blank = [position for position in undecided if all(map(is_missing, table.head[position]))]
-    later = _first_values(table, [position for position in blank if position not in table.unnamed])
+    blank = {position for position in undecided if all(map(is_missing, table.head[position]))}
+    later = _first_values(table, sorted(blank - table.unnamed))
     for position in undecided:
         cells = later.get(position, table.head[position])
         if position in blank and position not in later:
@@ -40,23 +42,40 @@ def other_roles(table: Table) -> dict[int, str]:
 
 def find_label(table: Table, roles: dict[int, str], taken: Sequence[int]) -> int:
     """The obvious label column, outside those that are `taken` as bands or groups."""
-    free = [position for position in range(len(table.names)) if position not in taken]
+    free = sorted(set(range(len(table.names))) - set(taken))
     named = [position for position in free if roles.get(position) == "label"]
     if len(named) == 1:
-        return named[0]
+        texts = [position for position in free if roles.get(position) == "text"]
+        return _with_words(table, named[0], texts)
+    if mistaken := [table.names[position] for position in taken if roles.get(position) == "label" and not named]:
+        raise InputError(
+            f"'{mistaken[0]}' looks like the class label, but --features or --group takes it. "
+            "Leave it out of them, or name the label with --label."
+        )
     candidates = _label_like(table, named, roles) or _label_like(table, free, roles) if free else []
     if not candidates:
         raise InputError(
             "No column is obviously the class label. Choose one with --label, from: "
             f"{listing((table.names[position] for position in free or taken), 40)}."
         )
-    if len(candidates) > 1 and not _say_the_same(table, candidates):
+    pairings = (_pairs(table, candidates[0], other) for other in candidates[1:])
+    if not all(_one_to_one({pair for pair in pairs if None not in pair}) for pairs in pairings):
         raise InputError(
             f"The class label could be any of {listing(table.names[position] for position in candidates)}. "
             "Choose one with --label."
         )
-    # Names read better than the codes beside them.
     return min(candidates, key=lambda position: holds_numbers(table.head[position]))
+
+
+def _with_words(table: Table, label: int, texts: list[int]) -> int:
+    """The label column or, if that holds codes, a column of text that names them."""
+    codes = table.head[label]
+    for position in texts if holds_numbers(codes) else ():
+        words = table.head[position]
+        promising = len(set(codes)) == len(set(words)) and not any(map(is_missing, words))
+        if promising and _one_to_one(_pairs(table, label, position)):
+            return position
+    return label
 
 
 def _label_like(table: Table, columns: list[int], roles: dict[int, str]) -> list[int]:
@@ -90,20 +109,19 @@ def _count_distinct(table: Table, columns: list[int]) -> tuple[dict[int, int], i
     return {position: len(values) for position, values in seen.items()}, row_count
 
 
-def _say_the_same(table: Table, columns: list[int]) -> bool:
-    """Whether the columns divide the rows into the same classes."""
-    combinations = set()
-    for batch in table.batches(columns):
-        labels = [coded(column) for column in batch]
-        for other in range(1, len(labels)):
-            first, second = labels[0], labels[other]
-            for pair in np.unique(first.codes.astype(np.int64) * len(second.spellings) + second.codes):
-                a, b = divmod(pair, len(second.spellings))
-                combinations.add((other, first.spellings[a], second.spellings[b]))
-    complete = {combination for combination in combinations if None not in combination}
-    return (
-        len(complete) == len({(other, a) for other, a, _ in complete}) == len({(other, b) for other, _, b in complete})
-    )
+def _pairs(table: Table, first: int, second: int) -> set[_Pair]:
+    """The pairs of labels that share a row in two columns."""
+    pairs: set[_Pair] = set()
+    for batch in table.batches([first, second]):
+        left, right = map(coded, batch)
+        width = len(right.spellings)
+        cells = np.unique(left.codes.astype(np.int64) * width + right.codes)
+        pairs.update((left.spellings[cell // width], right.spellings[cell % width]) for cell in cells)
+    return pairs
+
+
+def _one_to_one(pairs: set[_Pair]) -> bool:
+    return len(pairs) == len({left for left, _ in pairs}) == len({right for _, right in pairs})
 
 
 def _first_values(table: Table, columns: list[int]) -> dict[int, list[str]]:

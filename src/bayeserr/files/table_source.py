@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from bayeserr.exceptions import InputError
 from bayeserr.files.cells import NotANumberError, decimal_mark, to_numbers
+from bayeserr.files.limits import check_size
 from bayeserr.files.names import find_column, find_columns, listing
 from bayeserr.files.options import ReadOptions
 from bayeserr.files.roles import find_label, other_roles
@@ -60,6 +61,7 @@ def _choose_columns(
         return label, group, features, {}
 
     roles = other_roles(table)
+    check_size(1, len(features) or len(names) - len(roles))
     if label is None:
         with suppress(*() if labelled else (InputError,)):
             label = find_label(table, roles, features if group is None else [*features, group])

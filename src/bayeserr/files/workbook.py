@@ -46,7 +46,8 @@ def _choose_sheet(workbook: CalamineWorkbook, options: ReadOptions) -> tuple[Cal
             if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
         ]
     tables, refusal = [], InputError("The workbook has no visible sheet. Name one with --sheet.")
-    for sheet in map(workbook.get_sheet_by_name, names):
+    for name in names:
+        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
         rows = islice(sheet.iter_rows(), HEAD_ROWS) if sheet.height else ()
         try:
             tables.append((sheet, find_layout([[_text(cell) for cell in row] for row in rows], options)))

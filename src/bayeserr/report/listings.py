@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from bayeserr.normality import Normality
 
 _WIDEST_HEADINGS = 50
+_LEAST_ERROR = 1e-300  # below this only the logarithms are reliable
 
 ABOUT_PAIRS = (
     "The error is that of the two normal classes alone, with their priors in the same ratio. The measures ignore "
@@ -40,7 +41,7 @@ def rate(value: float) -> str:
 
 def rate_from_log(log_value: float) -> str:
     """Like `rate`, even below the smallest double."""
-    if log_value > -700 or not math.isfinite(log_value):
+    if log_value > math.log(_LEAST_ERROR) or not math.isfinite(log_value):
         return rate(math.exp(log_value))
     exponent, fraction = divmod(log_value / math.log(10), 1)
     return f"{10**fraction:.2f}e{exponent:.0f}"
@@ -52,11 +53,15 @@ def span(low: float, high: float) -> str:
 
 def estimates(assessment: Assessment) -> Listing:
     model = assessment.model
+    error, interval = rate(model.error), span(*model.interval())
+    if model.error < _LEAST_ERROR:
+        low, error = map(rate_from_log, model.log_bracket)
+        interval = f"{low} to {error}"
     rows: list[list[object]] = [
         [
             "Normal model (Bayes error)",
-            rate(model.error),
-            "exact" if model.method == "exact" else span(*model.interval()),
+            error,
+            "exact" if model.method == "exact" else interval,
         ]
     ]
     for name, count in assessment.counted.items():

@@ -1,0 +1,53 @@
+"""The report on a user's classes."""
+
+import base64
+import json
+import re
+from html import unescape
+from xml.etree import ElementTree
+
+import pytest
+from click.testing import CliRunner
+from sample_tables import sample_table, saved
+
+from bayeserr.cli import main
+
+NAMES = ("<script>x</script>", "$5 to $10", "_Blé", "小麦")
+
+
+def run(*arguments):
+    result = CliRunner().invoke(main, [*map(str, arguments), "--json"], catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return json.loads(result.stdout)
+
+
+def drawings(page):
+    sources = re.findall(r'src="data:image/svg\+xml;base64,([^"]+)"', page)
+    return ["".join(ElementTree.fromstring(base64.b64decode(source)).itertext()) for source in sources]
+
+
+@pytest.mark.filterwarnings("error")
+def test_page_is_complete_self_contained_and_keeps_names_as_text(tmp_path):
+    table = saved(sample_table(names=NAMES), tmp_path / "t.csv")
+    summary = run("report", table, "-o", tmp_path / "r.html")
+    page = (tmp_path / "r.html").read_text(encoding="utf-8")
+
+    error = run("error", table)
+    assert summary["bayes_error"] == error["bayes_error"]
+    assert f"{error['bayes_error']:.4f}" in page
+    assert f"{error['leave_one_out']['error']:.4f}" in page
+    assert [check["samples"] for check in summary["normality"]] == [30] * 4
+    assert all(address.startswith(("data:", "#")) for address in re.findall(r'(?:src|href)="([^"]*)"', page))
+    assert "<script" not in page
+    spectra, *others = drawings(page)
+    assert len(others) == 6
+    assert all(name in unescape(page) and name in spectra and name in others[0] for name in NAMES)
+
+
+def test_statistics_alone_give_what_they_can(tmp_path):
+    table = saved(sample_table(names=range(9), per_class=5, bands=["b1"]), tmp_path / "t.csv")
+    run("fit", table, "-o", tmp_path / "c.json")
+    run("report", tmp_path / "c.json", "-o", tmp_path / "r.html")
+    page = (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert len(drawings(page)) == 4
+    assert page.count("This needs samples") == 2

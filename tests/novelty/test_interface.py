@@ -26,7 +26,7 @@ def fitted(request):
 
 @pytest.mark.parametrize("name", TESTS)
 def test_scikit_learn_accepts_the_estimator(name, monkeypatch):
-    for budget in ("_STARTS", "_TRIAL_STEPS", "_FINAL_STEPS"):
+    for budget in ("_STARTS", "_TRIAL_STEPS", "_MAX_ROUNDS", "_ROUND_STEPS"):
         monkeypatch.setattr(manifold, budget, 2)
     # The checks fit to as few as ten points.
     check_estimator(TESTS[name](false_alarm=0.25), on_skip=None)

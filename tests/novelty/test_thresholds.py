@@ -48,7 +48,7 @@ def test_the_default_keeps_its_promise_on_real_pixels_where_the_exact_law_does_n
     ],
 )
 def test_exact_thresholds_give_the_rate(test, law, repeats, monkeypatch):
-    for budget, value in {"_STARTS": 1, "_TRIAL_STEPS": 1, "_FINAL_STEPS": 30}.items():
+    for budget, value in {"_STARTS": 1, "_TRIAL_STEPS": 1, "_MAX_ROUNDS": 1, "_ROUND_STEPS": 30}.items():
         monkeypatch.setattr(manifold, budget, value)
     rate, margin = mean_rate(test, DRAWS[law], repeats)
     assert rate == pytest.approx(0.05, abs=margin)

@@ -14,7 +14,8 @@ MAX_TRAINING_SAMPLES = 2000
 _WIDTH = 16
 _WEIGHT_DECAY = 0.01
 # A start can fold the manifold over itself, so several get a short trial and only the best is trained on.
-_STARTS, _TRIAL_STEPS, _FINAL_STEPS = 4, 100, 300
+_STARTS, _TRIAL_STEPS = 4, 100
+_MAX_ROUNDS, _ROUND_STEPS, _LEAST_GAIN = 10, 200, 0.05
 _PATCHES, _PATCH_SHARE, _LARGEST_PATCH = 50, 0.2, 400
 
 
@@ -47,25 +48,28 @@ class ManifoldTest(SurfaceTest):
 
     def _fit_surface(self, standard: Floats, random: np.random.RandomState) -> None:
         standard = _training_samples(standard)
-        width = max(_WIDTH, 2 * self.n_components_)
         with warnings.catch_warnings():
             # The steps are a budget, and the threshold is calibrated on whatever network they give.
             warnings.simplefilter("ignore", ConvergenceWarning)
-            trials = [
-                MLPRegressor(
-                    hidden_layer_sizes=(width, self.n_components_, width),
-                    activation="tanh",
-                    solver="lbfgs",
-                    alpha=_WEIGHT_DECAY,
-                    max_iter=_TRIAL_STEPS,
-                    tol=1e-7,
-                    warm_start=True,
-                    random_state=random,
-                ).fit(standard, standard)
-                for _ in range(_STARTS)
-            ]
-            best = min(trials, key=lambda network: network.loss_)
-            self.network_ = best.set_params(max_iter=_FINAL_STEPS).fit(standard, standard)
+            trials = [self._network(random).fit(standard, standard) for _ in range(_STARTS)]
+            self.network_ = min(trials, key=lambda network: network.loss_).set_params(max_iter=_ROUND_STEPS)
+            for _ in range(_MAX_ROUNDS):
+                before = self.network_.loss_
+                if self.network_.fit(standard, standard).loss_ > (1 - _LEAST_GAIN) * before:
+                    break
+
+    def _network(self, random: np.random.RandomState) -> MLPRegressor:
+        width = max(_WIDTH, 2 * self.n_components_)
+        return MLPRegressor(
+            hidden_layer_sizes=(width, self.n_components_, width),
+            activation="tanh",
+            solver="lbfgs",
+            alpha=_WEIGHT_DECAY,
+            max_iter=_TRIAL_STEPS,
+            tol=1e-7,
+            warm_start=True,
+            random_state=random,
+        )
 
     def _project(self, standard: Floats) -> Floats:
         return self.network_.predict(standard)

@@ -1,0 +1,123 @@
+"""The lecture's slides 10 to 16: four single-hypothesis tests, and their thresholds."""
+
+results.section("The lecture: single-hypothesis tests")
+
+# Training a network magnifies the rounding of the BLAS, so another processor finds a slightly different manifold.
+# Averages hardly move, but a rate at one threshold rests on a single extreme point, and only a gross change is caught.
+NETWORK_AREAS = {"manifold": Tolerance(atol=0.05)}
+NETWORK_MEAN_RATES = {"manifold": Tolerance(atol=0.015)}
+NETWORK_RATES = {"manifold": Tolerance(atol=0.6)}
+
+# What the regions are drawn from. They are large, and the tables of the same tests are verified in their place.
+SHAPE_DRAWINGS = {name: f"results/drawings/{name}.csv" for name in ("lecture_shape_margins", "lecture_shape_points")}
+
+
+rule lecture_shapes:
+    output:
+        results.table(
+            "lecture_shape_areas",
+            "For each shape and test, the area under the ROC curve against uniform outliers.",
+            columns=NETWORK_AREAS,
+        ),
+        results.table(
+            "lecture_shape_rates",
+            "The rates at each test's own threshold. For the plane, also the detection of points far along it.",
+            columns=NETWORK_RATES,
+        ),
+        results.table("lecture_shape_roc", "The detection rate at each false-alarm rate.", columns=NETWORK_RATES),
+        SHAPE_DRAWINGS.values(),
+    params:
+        call(
+            "bayeserr.replication.lecture.shapes:shape_tables",
+            seed=seed("lecture_shapes"),
+            false_alarm=config["false_alarm"],
+            **config["lecture_shapes"],
+        ),
+    log:
+        "results/logs/lecture_shapes.log",
+    script:
+        "../scripts/run.py"
+
+
+rule lecture_crops:
+    output:
+        results.table(
+            "lecture_crop_areas",
+            """The area under the ROC curve, with each class of Indian Pines as the known one and the rest as novel.
+            A test that needs more pixels than the class has is empty.""",
+            columns=NETWORK_AREAS,
+        ),
+        results.table("lecture_crop_rates", "The rates at each test's own threshold.", columns=NETWORK_RATES),
+        results.table("lecture_crop_roc", "The ROC curves of the same tests.", columns=NETWORK_RATES),
+    params:
+        call(
+            "bayeserr.replication.lecture.known_crops:crop_tables",
+            seed=seed("lecture_crops"),
+            false_alarm=config["false_alarm"],
+            **config["lecture_crops"],
+        ),
+    log:
+        "results/logs/lecture_crops.log",
+    script:
+        "../scripts/run.py"
+
+
+rule lecture_false_alarms:
+    output:
+        results.table(
+            "lecture_false_alarms",
+            """The mean false-alarm rate on new points for each test and threshold, its standard error, and the
+            standard deviation from one training set to the next.""",
+            columns=NETWORK_MEAN_RATES,
+        ),
+    params:
+        call(
+            "bayeserr.replication.lecture.false_alarms:false_alarm_table",
+            seed=seed("lecture_false_alarms"),
+            false_alarm=config["false_alarm"],
+            **config["lecture_false_alarms"],
+        ),
+    log:
+        "results/logs/lecture_false_alarms.log",
+    script:
+        "../scripts/run.py"
+
+
+rule lecture_novelty_figures:
+    input:
+        **tables("lecture_shape_roc", "lecture_crop_roc", "lecture_false_alarms"),
+        **SHAPE_DRAWINGS,
+    output:
+        results.figure(
+            "lecture_regions",
+            "Slides 10 to 15. What each test accepts",
+            """Each test has its default settings, {{ config.lecture_shapes.training }} training points and a
+            false-alarm rate of {{ config.false_alarm }}. The plane lies in three features and is seen edge on, in the
+            slice x₃ = 0.""",
+        ),
+        results.figure(
+            "lecture_shape_roc",
+            "The four tests on the four shapes",
+            "ROC curves of new points of each class against outliers that are uniform over the region drawn above.",
+        ),
+        results.figure(
+            "lecture_crop_roc",
+            "The four tests on Indian Pines",
+            """Each class in turn is known from at most {{ config.lecture_crops.training }} of its pixels in 12 bands.
+            Its other pixels give the false alarms, and those of all other classes the detections. A test or a class
+            is missing where there are too few pixels for the threshold.""",
+        ),
+        results.figure(
+            "lecture_false_alarms",
+            "Slide 16. Does the threshold give the rate that was asked for?",
+            """Means, with 95% intervals, over training sets of {{ config.lecture_false_alarms.training }} points in 12
+            features. The heavy-tailed class is multivariate t with 3 degrees of freedom, and the real ones are the
+            nine largest of Indian Pines. “Other half” trains on the north or the south of a class and tests on the
+            rest, which breaks the one assumption that every threshold needs.""",
+        ),
+    params:
+        call("bayeserr.replication.lecture.novelty_plots:plot_tests"),
+    log:
+        "results/logs/lecture_novelty_figures.log",
+    script:
+        "../scripts/run.py"

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from bayeserr.classes import Classes
-from bayeserr.exceptions import InputError
+from bayeserr.exceptions import InputError, SingularCovarianceError
 from bayeserr.files.description import Description
 from bayeserr.files.formats import holds_statistics, open_source, open_statistics, reading
 from bayeserr.files.labels import find_classes
@@ -32,7 +32,11 @@ class Dataset:
 
     def classes(self) -> Classes:
         with self.description.explaining():
-            return Classes.of(self.statistics)
+            try:
+                return Classes.of(self.statistics)
+            except SingularCovarianceError as error:
+                remedies = "The options are --features, --classes and, for example, --shrinkage 0.1."
+                raise SingularCovarianceError(f"{error} {remedies}") from None
 
     def model_facts(self) -> dict[str, str]:
         """Headings and text to follow those of the description."""

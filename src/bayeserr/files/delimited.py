@@ -98,7 +98,7 @@ class _Body:
         ragged = []
 
         def skip_if_not_data(row: pyarrow.csv.InvalidRow) -> str:
-            if not row.text.strip(f"{self.delimiter} \t`\x1a") or row.text.startswith("#"):
+            if not row.text.strip(f"{self.delimiter} \t`\x1a") or row.text.startswith("# "):
                 return "skip"
             ragged.append(row)
             return "error"
@@ -139,7 +139,7 @@ class _Body:
     def _split_at_blanks(self, lines: pa.Array, columns: Sequence[int]) -> list[pa.Array]:
         lines = pc.ascii_trim_whitespace(lines)
         # Blank lines and comments stay, as nulls, so that rows keep their numbers.
-        lines = pc.if_else(pc.match_substring_regex(lines, "^($|#|```)"), pa.nulls(len(lines), pa.string()), lines)
+        lines = pc.if_else(pc.match_substring_regex(lines, "^($|#$|# |```)"), pa.nulls(len(lines), pa.string()), lines)
         cells = pc.ascii_split_whitespace(lines)
         lengths = pc.list_value_length(cells)
         if wrong := set(lengths.unique().to_pylist()) - {self.width, None}:

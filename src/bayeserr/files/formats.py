@@ -93,8 +93,8 @@ def reading(path: Path) -> Iterator[None]:
             f'{path}: This is not text in the expected encoding. Save it as "CSV UTF-8", or give --encoding: '
             'cp1252 for Excel\'s plain "CSV" in Western languages, utf-16 for its "Unicode Text".'
         ) from error
-    except (OSError, ValueError, NotImplementedError, csv.Error) as error:
-        # Arrow's errors derive from the first three, and rasterio's from the first.
+    except (OSError, ValueError, NotImplementedError, OverflowError, csv.Error) as error:
+        # Arrow's errors derive from the first three, and rasterio's from OSError.
         raise InputError(
             f"{path}: This cannot be read ({error}). Check that it is whole and has the right suffix."
         ) from error

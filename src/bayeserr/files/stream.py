@@ -1,35 +1,25 @@
 """The usable samples of a table or image, a chunk at a time."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from bayeserr.arrays import Floats, Integers, Seed
 from bayeserr.exceptions import InputError
+from bayeserr.files.cleaning import Chunk, Cleaner, Tally
 from bayeserr.files.description import Description
-from bayeserr.files.fill import Extremes, is_certain_fill, matches
-from bayeserr.files.labels import Coded, doubts_about, find_classes, spelling, typed, wanted_spellings
+from bayeserr.files.fill import Extremes
+from bayeserr.files.labels import doubts_about, find_classes, typed
 from bayeserr.files.limits import MAX_VALUES_IN_MEMORY, check_size
-from bayeserr.files.names import counted, listing
+from bayeserr.files.names import listing
 from bayeserr.files.options import ReadOptions
-from bayeserr.files.source import Block, Source
+from bayeserr.files.source import Source
 from bayeserr.labelled import rows_by_code
 from bayeserr.moments import Moments, Scatter
 from bayeserr.statistics import Statistics
-
-_MISSING, _UNWANTED = -1, -2
-
-
-class Chunk(NamedTuple):
-    X: Floats
-    classes: Integers
-    """Positions in `SampleStream.names`."""
-    groups: Integers
-    rows: Integers
 
 
 @dataclass(frozen=True)
@@ -49,19 +39,6 @@ class Samples:
         return self.description.features
 
 
-@dataclass
-class _Tally:
-    """What one reading of the file met."""
-
-    used: int = 0
-    dropped: int = 0
-    unlabelled: int = 0
-    labels: dict[str | None, None] = field(default_factory=dict)
-    missing: Counter[str] = field(default_factory=Counter)
-    lost: Counter[int] = field(default_factory=Counter)
-    fills: set[float] = field(default_factory=set)
-
-
 class SampleStream:
     """Reads the source once, to count, check and summarise it; `chunks` then reads it again at each call.
 
@@ -75,18 +52,16 @@ class SampleStream:
     ) -> None:
         check_size(1, len(source.features))
         self._source, self._options, self._progress = source, options, progress
-        self._nodata = set(np.atleast_1d(options.nodata).astype(float).tolist())
-        self._codes: dict[str, int] = {}
-        self._group_codes: dict[str, int] = {}
+        self._cleaner = Cleaner(source, options)
         tally, moments = self._survey()
-        classes = {text: code for text, code in self._codes.items() if code in moments.scatters}
-        notes = [*source.notes, *self._account_for(tally), *doubts_about(list(classes))]
+        classes = {text: code for text, code in self._cleaner.class_codes.items() if code in moments.scatters}
+        notes = [*source.notes, *self._cleaner.notes(tally), *doubts_about(list(classes))]
         self._require_samples(tally, classes, notes)
 
         ordered = sorted(zip(typed(list(classes)), classes.values(), strict=True))
         self.names: list[Any] = [name for name, _ in ordered]
         self._scatters = {name: moments.scatters[code] for name, code in ordered}
-        self._positions = np.zeros(max(len(self._codes), 1), dtype=int)
+        self._positions = np.zeros(max(len(self._cleaner.class_codes), 1), dtype=int)
         self._positions[[code for _, code in ordered]] = range(len(ordered))
         class_ids = _class_ids(list(self._scatters.values())) if options.features is None else []
         self._bands = np.delete(np.arange(len(source.features)), class_ids)
@@ -109,8 +84,9 @@ class SampleStream:
         return Statistics.from_moments(moments).subset(self.description.features)
 
     def chunks(self) -> Iterator[Chunk]:
+        """The samples, with their classes as positions in `names`."""
         every_band = len(self._bands) == len(self._source.features)
-        for chunk in self._read(_Tally()):
+        for chunk in self._cleaner.chunks(Tally()):
             X = chunk.X if every_band else chunk.X[:, self._bands]
             yield chunk._replace(X=X, classes=self._positions[chunk.classes])
 
@@ -132,16 +108,16 @@ class SampleStream:
         return Samples(
             X,
             _as_array(self.names)[classes] if self._source.label else None,
-            _as_array(typed(list(self._group_codes)))[groups] if self._source.group else None,
+            _as_array(typed(list(self._cleaner.group_codes)))[groups] if self._source.group else None,
             rows,
             self.description,
         )
 
-    def _survey(self) -> tuple[_Tally, Moments]:
+    def _survey(self) -> tuple[Tally, Moments]:
         """Read until no new fill value turns up: once, unless one does."""
         while True:
-            tally, moments, extremes = _Tally(), Moments(self._source.features), Extremes(self._source.features)
-            for chunk in self._read(tally):
+            tally, moments, extremes = Tally(), Moments(self._source.features), Extremes(self._source.features)
+            for chunk in self._cleaner.chunks(tally):
                 if self._options.fill_check:
                     extremes.add(chunk.X)
                 if self._source.label is not None:
@@ -151,70 +127,19 @@ class SampleStream:
             if not (fills := extremes.customary_fills()):
                 extremes.refuse_doubtful(self._source.unit)
                 return tally, moments
-            self._nodata |= fills
+            self._cleaner.nodata |= fills
 
-    def _read(self, tally: _Tally) -> Iterator[Chunk]:
-        for block in self._source.blocks():
-            classes = self._class_codes(block, tally)
-            groups = np.zeros_like(classes) if block.groups is None else _encode(block.groups, self._group_codes)
-            fill = matches(block.X, self._nodata)
-            if self._options.fill_check:
-                fill |= is_certain_fill(block.X)
-            absent = fill | ~np.isfinite(block.X)
-            usable = (classes >= 0) & (groups >= 0) & ~absent.any(axis=1)
-            chunk = Chunk(block.X, classes, groups, block.rows)
-            if not usable.all():
-                self._count_dropped(chunk, ~usable, absent, tally)
-                chunk = Chunk(*(part[usable] for part in chunk))
-            tally.used += len(chunk.X)
-            if len(chunk.X):
-                yield chunk
-
-    def _class_codes(self, block: Block, tally: _Tally) -> Integers:
-        if block.labels is None:
-            return np.zeros(len(block.X), dtype=int)
-        options, spellings = self._options, block.labels.spellings
-        tally.labels.update(dict.fromkeys(spellings))
-        unwanted = {spelling(options.unlabelled)} - {None}
-        if unlabelled := [code for code, text in enumerate(spellings) if text in unwanted]:
-            tally.unlabelled += int(np.isin(block.labels.codes, unlabelled).sum())
-        if options.classes is not None:
-            unwanted |= set(spellings) - {None, *wanted_spellings(options.classes, spellings)}
-        codes = _encode(block.labels, self._codes, unwanted)
-        check_size(len(self._codes), len(self._source.features))
-        return codes
-
-    def _count_dropped(self, chunk: Chunk, unusable: np.ndarray, absent: np.ndarray, tally: _Tally) -> None:
-        source = self._source
-        blank = np.isnan(chunk.X).all(axis=1) & ((chunk.classes == _MISSING) | (source.label is None))
-        dropped = unusable & (chunk.classes != _UNWANTED) & ~blank
-        tally.dropped += int(dropped.sum())
-        tally.lost.update(chunk.classes[dropped].tolist())
-        gaps = [*absent[dropped].sum(axis=0), *((codes[dropped] == _MISSING).sum() for codes in chunk[1:3])]
-        for name, count in zip([*source.features, source.label, source.group], gaps, strict=True):
-            if count:
-                tally.missing[str(name)] += int(count)
-        values = chunk.X[absent & dropped[:, None]]
-        tally.fills.update(np.unique(values[np.isfinite(values)])[:5].tolist())
-
-    def _account_for(self, tally: _Tally) -> Iterator[str]:
-        unit = self._source.unit
-        if tally.dropped:
-            where = listing((f"{name} ({count:,})" for name, count in tally.missing.most_common()), 6)
-            fills = listing((f"{value:.10g}" for value in sorted(tally.fills)), 6)
-            yield f"Dropped {counted(tally.dropped, unit)} with missing values, in {where}." + (
-                f" Taken as fill values: {fills}." if fills else ""
-            )
-        if tally.unlabelled:
-            yield f"Left out {counted(tally.unlabelled, unit)} labelled {self._options.unlabelled}."
-
-    def _require_samples(self, tally: _Tally, classes: dict[str, int], notes: list[str]) -> None:
+    def _require_samples(self, tally: Tally, classes: dict[str, int], notes: list[str]) -> None:
         if self._options.classes is not None:
             find_classes([text for text in tally.labels if text is not None], self._options.classes)
         if not tally.used:
             raise InputError(" ".join([f"No {self._source.unit} is usable. Check --label and --features.", *notes]))
         # A lone row without numbers is a footnote or a row of units, not a class.
-        if lost := [text for text, code in self._codes.items() if text not in classes and tally.lost[code] > 1]:
+        if lost := [
+            text
+            for text, code in self._cleaner.class_codes.items()
+            if text not in classes and tally.dropped_by_class[code] > 1
+        ]:
             problem = (
                 f"Every {self._source.unit} of class {listing(lost)} has a missing value. "
                 "Leave out the band with --features, or the class with --classes."
@@ -238,15 +163,6 @@ def _thinned(chunks: Iterator[Chunk], counts: Integers, kept: Integers, rng: See
 
 def _as_array(names: list[Any]) -> np.ndarray:
     return np.array(names, dtype=object if isinstance(names[0], str) else None)
-
-
-def _encode(column: Coded, codes: dict[str, int], unwanted: set[str | None] | None = None) -> Integers:
-    """Number a block's labels, adding new ones to `codes` so that numbers hold from block to block."""
-    numbers = [
-        _MISSING if text is None else _UNWANTED if unwanted and text in unwanted else codes.setdefault(text, len(codes))
-        for text in column.spellings
-    ]
-    return np.array(numbers, dtype=int)[column.codes]
 
 
 def _class_ids(scatters: list[Scatter]) -> list[int]:

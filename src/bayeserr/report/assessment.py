@@ -23,7 +23,7 @@ Counter = Callable[[Classes, np.ndarray, np.ndarray], ErrorCount]
 TITLES = {
     "resubstitution": "Resubstitution",
     "leave_one_out": "Leave-one-out",
-    "cross_validation": f"Cross-validation, up to {MAX_FOLDS} folds",
+    "cross_validation": "Cross-validation",
     "hold_out": "Hold-out by group",
 }
 
@@ -83,7 +83,7 @@ class Assessment:
             return ["The model's error and the errors counted on the samples agree to within chance."]
         return [
             *findings,
-            f"The best guide to new samples here is: {TITLES[last].lower()}, {self.counted[last].error:.3g}.",
+            f"For new samples, the best guide here is {TITLES[last].lower()}: {self.counted[last].error:.3g}.",
         ]
 
 
@@ -151,7 +151,9 @@ def _counted_errors(dataset: Dataset, classes: Classes, progress: Progress) -> t
         # Leave-one-out has no closed form after shrinkage. Dealing single samples into folds comes closest.
         try:
             counted["cross_validation"] = hold_out(classes, X, y, loaded.rows, shrinkage=dataset.shrinkage)
-            notes.append("With shrinkage, cross-validation takes the place of leave-one-out.")
+            notes.append(
+                f"With shrinkage, cross-validation in up to {MAX_FOLDS} folds takes the place of leave-one-out."
+            )
         except InputError:
             notes.append("There is no leave-one-out error: some class cannot be fitted with a sample less.")
     if loaded.groups is not None:

@@ -79,7 +79,7 @@ def by_class(assessment: Assessment) -> Listing:
         **({} if counts is None else {"Samples": [f"{count:,}" for count in counts]}),
         "Prior": [f"{prior:.3g}" for prior in classes.priors],
         "Model": list(map(rate, model.class_errors)),
-        **{TITLES[name].partition(",")[0]: list(map(rate, count.class_errors)) for name, count in counted.items()},
+        **{TITLES[name]: list(map(rate, count.class_errors)) for name, count in counted.items()},
         "Most often taken for": [classes.names[row.argmax()] if row.any() else "" for row in mistakes],
     }
     rows = [list(row) for row in zip(*columns.values(), strict=True)]

@@ -1,0 +1,114 @@
+"""From a file's blocks to chunks of usable samples, with a count of what was left out."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from bayeserr.arrays import Booleans, Floats, Integers
+from bayeserr.files.fill import is_certain_fill, matches
+from bayeserr.files.labels import Coded, spelling, wanted_spellings
+from bayeserr.files.limits import check_size
+from bayeserr.files.names import counted, listing
+from bayeserr.files.options import ReadOptions
+from bayeserr.files.source import Block, Source
+
+_MISSING, _UNWANTED = -1, -2
+
+
+class Chunk(NamedTuple):
+    """Complete samples, with their classes and groups as numbers."""
+
+    X: Floats
+    classes: Integers
+    groups: Integers
+    rows: Integers
+
+
+@dataclass
+class Tally:
+    """What one reading of the file met."""
+
+    used: int = 0
+    dropped: int = 0
+    unlabelled: int = 0
+    labels: dict[str | None, None] = field(default_factory=dict)
+    """Every label, wanted or not, in order of appearance."""
+    dropped_by_class: Counter[int] = field(default_factory=Counter)
+    missing_by_column: Counter[str] = field(default_factory=Counter)
+    fills: set[float] = field(default_factory=set)
+
+
+class Cleaner:
+    """Reads a source any number of times, giving each class and group the same number every time."""
+
+    def __init__(self, source: Source, options: ReadOptions) -> None:
+        self.source, self.options = source, options
+        self.nodata = set(np.atleast_1d(options.nodata).astype(float).tolist())
+        self.class_codes: dict[str, int] = {}
+        self.group_codes: dict[str, int] = {}
+
+    def chunks(self, tally: Tally) -> Iterator[Chunk]:
+        for block in self.source.blocks():
+            classes = self._classes(block, tally)
+            groups = np.zeros_like(classes) if block.groups is None else _encode(block.groups, self.group_codes, set())
+            absent = matches(block.X, self.nodata) | ~np.isfinite(block.X)
+            if self.options.fill_check:
+                absent |= is_certain_fill(block.X)
+            usable = (classes >= 0) & (groups >= 0) & ~absent.any(axis=1)
+            chunk = Chunk(block.X, classes, groups, block.rows)
+            if not usable.all():
+                self._count_dropped(chunk, ~usable, absent, tally)
+                chunk = Chunk(*(part[usable] for part in chunk))
+            tally.used += len(chunk.X)
+            if len(chunk.X):
+                yield chunk
+
+    def notes(self, tally: Tally) -> Iterator[str]:
+        unit = self.source.unit
+        if tally.dropped:
+            where = listing((f"{name} ({count:,})" for name, count in tally.missing_by_column.most_common()), 6)
+            fills = listing((f"{value:.10g}" for value in sorted(tally.fills)), 6)
+            about_fills = f" Taken as fill values: {fills}." if fills else ""
+            yield f"Dropped {counted(tally.dropped, unit)} with missing values, in {where}.{about_fills}"
+        if tally.unlabelled:
+            yield f"Left out {counted(tally.unlabelled, unit)} labelled {self.options.unlabelled}."
+
+    def _classes(self, block: Block, tally: Tally) -> Integers:
+        if block.labels is None:
+            return np.zeros(len(block.X), dtype=int)
+        spellings = block.labels.spellings
+        tally.labels.update(dict.fromkeys(spellings))
+        unwanted = {spelling(self.options.unlabelled)} - {None}
+        if unlabelled := [code for code, text in enumerate(spellings) if text in unwanted]:
+            tally.unlabelled += int(np.isin(block.labels.codes, unlabelled).sum())
+        if self.options.classes is not None:
+            unwanted |= set(spellings) - set(wanted_spellings(self.options.classes, spellings))
+        codes = _encode(block.labels, self.class_codes, unwanted)
+        check_size(len(self.class_codes), len(self.source.features))
+        return codes
+
+    def _count_dropped(self, chunk: Chunk, unusable: Booleans, absent: Booleans, tally: Tally) -> None:
+        source = self.source
+        blank = np.isnan(chunk.X).all(axis=1) & ((chunk.classes == _MISSING) | (source.label is None))
+        dropped = unusable & (chunk.classes != _UNWANTED) & ~blank
+        tally.dropped += int(dropped.sum())
+        tally.dropped_by_class.update(chunk.classes[dropped].tolist())
+        without_label = [(codes[dropped] == _MISSING).sum() for codes in (chunk.classes, chunk.groups)]
+        counts = [*absent[dropped].sum(axis=0), *without_label]
+        for name, count in zip([*source.features, source.label, source.group], counts, strict=True):
+            if count:
+                tally.missing_by_column[str(name)] += int(count)
+        values = chunk.X[absent & dropped[:, None]]
+        tally.fills.update(np.unique(values[np.isfinite(values)])[:5].tolist())
+
+
+def _encode(column: Coded, codes: dict[str, int], unwanted: set[str | None]) -> Integers:
+    """Number a block's labels, adding new ones to `codes`."""
+    numbers = [
+        _MISSING if text is None else _UNWANTED if text in unwanted else codes.setdefault(text, len(codes))
+        for text in column.spellings
+    ]
+    return np.array(numbers, dtype=int)[column.codes]

@@ -18,7 +18,7 @@ _NAMES_BY_MODULE = {
     "multiclass.precise": ["bayes_error"],
     "multiclass.sample_errors": ["hold_out", "leave_one_out", "resubstitution"],
     "multiclass.simulation": ["simulate"],
-    "selection": ["select_features"],
+    "selection": ["select_by_size", "select_features"],
     "statistics": ["Statistics"],
     "two_class.bounds": ["error_bounds"],
     "two_class.exact": ["exact_error"],

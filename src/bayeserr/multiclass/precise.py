@@ -62,10 +62,14 @@ def bayes_error(
     return result
 
 
-def _check(classes: Classes, rtol: float, max_samples: int | None, workers: int) -> None:
-    require_two(classes)
+def check_rtol(rtol: float) -> None:
     if not MIN_RTOL <= rtol < 1:
         raise InputError(f"rtol must be at least {MIN_RTOL:g} and below 1, not {rtol}.")
+
+
+def _check(classes: Classes, rtol: float, max_samples: int | None, workers: int) -> None:
+    require_two(classes)
+    check_rtol(rtol)
     if max_samples is not None and not max_samples >= 1:
         raise InputError(f"max_samples must be positive, not {max_samples}.")
     if workers < 1 and workers != -1:

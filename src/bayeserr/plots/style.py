@@ -1,6 +1,7 @@
 """The one look of every figure, and saving that repeats byte for byte."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -39,9 +40,11 @@ _NO_DATE_OR_SOFTWARE: dict[str, dict[str, Any]] = {
 }
 
 
-def style() -> AbstractContextManager[None]:
+@contextmanager
+def style() -> Iterator[None]:
     """Draw inside `with style():`, or decorate with `@style()`, on `matplotlib.figure.Figure` rather than pyplot."""
-    return matplotlib.style.context(["default", _SETTINGS])
+    with matplotlib.style.context(["default", _SETTINGS]):
+        yield
 
 
 def plain(text: object) -> str:

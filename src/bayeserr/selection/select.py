@@ -10,7 +10,7 @@ import numpy as np
 from bayeserr.arrays import Seed, listed
 from bayeserr.classes import Classes, require_two
 from bayeserr.exceptions import InputError, SingularCovarianceError
-from bayeserr.multiclass.precise import MIN_RTOL
+from bayeserr.multiclass.precise import check_rtol
 from bayeserr.selection.criteria import AGGREGATES, Criterion, by_error, by_measure
 from bayeserr.selection.strategy import SEARCHES, Allowances, Outcome, Strategy
 from bayeserr.selection.summary import summary
@@ -119,8 +119,7 @@ def _criterion(classes: Statistics, name: str, aggregate: str, rtol: float, rng:
     require_two(classes)
     _check_choice("criterion", name, ("error", *MEASURES))
     _check_choice("aggregate", aggregate, AGGREGATES)
-    if not MIN_RTOL <= rtol < 1:
-        raise InputError(f"rtol must be at least {MIN_RTOL:g} and below 1, not {rtol}.")
+    check_rtol(rtol)
     if classes.n_classes > MAX_CLASSES:
         raise InputError(f"{classes.n_classes} classes are over the limit of {MAX_CLASSES} for selection. Use fewer.")
     if name != "error":

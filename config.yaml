@@ -83,3 +83,32 @@ band_choice:
     sizes: [2, 3, 4]
   shortlist: 10              # is the best subset among this many of a measure's best?
   rtol: 0.003                # of each error
+
+# ---- The lecture: bounds on the error
+lecture_ratio:
+  prior: 0.7       # of class 1; unequal, so that the threshold is not 0
+  samples: 200000  # of each class
+lecture_bounds:
+  priors: [0.5, 0.9]
+
+# ---- The lecture: single-hypothesis tests
+false_alarm: 0.05  # the rate that the four tests are asked for
+lecture_distance:
+  features: [1, 2, 5, 10, 20, 30]
+  training: 50  # samples behind an estimated mean and covariance
+  repeats: 1000
+  false_alarms: [0.05, 0.01, 0.001]
+lecture_one_class:
+  bayes_error: 0.1
+  features: [1, 2, 4, 8, 16, 32, 64, 128]
+  fitted_features: [2, 4, 8, 16, 32]  # at which class 2 is also estimated from samples
+  repeats: 100
+lecture_shapes:
+  training: 600
+  new: 2000  # points of the class, and as many outliers
+lecture_crops:
+  training: 300  # pixels at most; a small class gives 70% of its own
+lecture_false_alarms:
+  training: 50
+  repeats: 100     # training sets for each of nine classes
+  refit_every: 50  # in between, the mixture, subspace and manifold only get a fresh threshold

@@ -33,6 +33,10 @@ def job(request, tmp_path, monkeypatch):
     return job
 
 
+def check(**job):
+    return verify(code={}, **job)
+
+
 def set_cell(column, text):
     table = pd.read_csv(TABLE, dtype=str, keep_default_na=False)
     table.loc[2, column] = text
@@ -56,7 +60,7 @@ def set_cell(column, text):
 def test_any_edited_cell_is_named(job, column, text):
     set_cell(column, text)
     with pytest.raises(VerificationError, match=f"row 3 of column '{column}'") as failure:
-        verify(**job)
+        check(**job)
     assert str(failure.value).count("table.csv") == 1
     assert paths_to_update(**job) == []
 
@@ -65,18 +69,18 @@ def test_differences_within_the_tolerances_pass(job):
     table = pd.read_csv(TABLE, keep_default_na=False)
     table.assign(tiny=table["tiny"] * (1 + 9e-10), rough=0.59).to_csv(TABLE, index=False)
     receipts.record(TABLE)  # as if its rule had run on another machine
-    assert verify(**job).startswith("Verified")
+    assert check(**job).startswith("Verified")
     assert len(paths_to_update(**job)) == 3
 
     set_cell("rough", "0.61")
     receipts.record(TABLE)
     with pytest.raises(VerificationError, match=r"row 3 of column 'rough' is 0\.61"):
-        verify(**job)
+        check(**job)
 
 
 def test_a_table_that_was_only_saved_again_passes(job):
     pd.read_csv(TABLE, keep_default_na=False).to_csv(TABLE, index=False, float_format="%.14g", lineterminator="\r\n")
-    assert verify(**job).startswith("Verified")
+    assert check(**job).startswith("Verified")
 
 
 @pytest.mark.parametrize(
@@ -90,13 +94,13 @@ def test_a_table_that_was_only_saved_again_passes(job):
 def test_a_table_of_another_shape_fails(job, change, message):
     TABLE.write_text(change(TABLE.read_text()))
     with pytest.raises(VerificationError, match=message):
-        verify(**job)
+        check(**job)
 
 
 def test_a_damaged_figure_fails_and_cannot_become_the_reference(job):
     FIGURE.write_bytes(b"pic")
     with pytest.raises(VerificationError, match=r"figure\.png: changed"):
-        verify(**job)
+        check(**job)
     with pytest.raises(InputError, match="edited"):
         refresh_reference(pictures={}, **job)
 
@@ -104,19 +108,26 @@ def test_a_damaged_figure_fails_and_cannot_become_the_reference(job):
 def test_a_table_that_lost_its_rule_fails_until_the_reference_is_refreshed(job):
     job["results"] = job["results"][1:]
     with pytest.raises(VerificationError, match="no rule makes this table"):
-        verify(**job)
+        check(**job)
     refresh_reference(pictures={}, **job)
-    assert verify(**job).startswith("Verified")
+    assert check(**job).startswith("Verified")
+
+
+def test_a_table_that_other_code_made_fails(job):
+    receipts.record(TABLE, "old")
+    assert verify(code={str(TABLE): "old"}, **job).startswith("Verified")
+    with pytest.raises(VerificationError, match="not made by the present code"):
+        verify(code={str(TABLE): "new"}, **job)
 
 
 def test_other_settings_are_named_but_the_number_of_shards_is_free(job):
-    assert verify(**job | {"settings": {"shards": 9, "study": {"limit": 6}}}).startswith("Verified")
+    assert check(**job | {"settings": {"shards": 9, "study": {"limit": 6}}}).startswith("Verified")
     with pytest.raises(VerificationError, match=r"study\.limit is 8, but the reference was made with 6"):
-        verify(**job | {"settings": {"shards": 1, "study": {"limit": 8}}})
+        check(**job | {"settings": {"shards": 1, "study": {"limit": 8}}})
 
 
 def test_results_of_other_settings_are_reported_and_left_alone(job):
     Path(MANIFEST).write_text('{"settings": {"study": {"limit": 8}}}')
     assert paths_to_update(**job) == []
     with pytest.raises(VerificationError, match="results were made with another configuration"):
-        verify(**job)
+        check(**job)

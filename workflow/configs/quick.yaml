@@ -18,3 +18,9 @@ band_choice:
   sizes: [2]
   draws: { count: 1, classes: 3, sizes: [2] }
   rtol: 0.05
+lecture_ratio: { samples: 2000 }
+lecture_distance: { features: [2, 10], repeats: 20 }
+lecture_one_class: { features: [1, 8], fitted_features: [8], repeats: 4 }
+lecture_shapes: { training: 60, new: 100 }
+lecture_crops: { training: 32 }
+lecture_false_alarms: { repeats: 1 }

@@ -59,6 +59,7 @@ rule manifest:
 
 
 against_reference = {"results": list(results), "settings": config, "directory": str(DATA / "reference")}
+table_code = {path: maker.params[0]["code"] for path, maker in makers().items() if path.endswith(".csv")}
 
 
 # Neither of these has an output, so each runs every time it is asked for.
@@ -67,7 +68,7 @@ rule verify:
     input:
         lambda wildcards: paths_to_update(**against_reference),
     params:
-        call("bayeserr.replication.pipeline.verification:verify", **against_reference),
+        call("bayeserr.replication.pipeline.verification:verify", code=table_code, **against_reference),
     log:
         "results/logs/verify.log",
     script:

@@ -35,7 +35,7 @@ def run_job(call: Mapping[str, Any], inputs: Mapping[str, Any], outputs: Sequenc
         made = pkgutil.resolve_name(call["function"])(**arguments, **call["settings"])
         for path in map(Path, outputs):
             _save(made[path.stem] if isinstance(made, dict) else made, path)
-            receipts.record(path)
+            receipts.record(path, call["code"])
             logger.info("Wrote %s", path)
         if not outputs:
             logger.info("%s", made)

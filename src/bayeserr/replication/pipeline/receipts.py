@@ -1,12 +1,13 @@
 """Each job records the checksum of what it wrote, which Snakemake does not: a later edit or deletion then shows."""
 
 import hashlib
+import json
 from pathlib import Path
 
 from bayeserr.output import atomic_path
 
 RECEIPTS = Path("results/logs/checksums")
-_SUFFIX = ".sha256"
+_SUFFIX = ".json"
 
 
 def checksum(path: str | Path) -> str:
@@ -14,9 +15,10 @@ def checksum(path: str | Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def record(path: str | Path) -> None:
+def record(path: str | Path, code: str = "") -> None:
+    """Note the output's checksum, and the fingerprint of the code that wrote it."""
     with atomic_path(_receipt(path)) as partial:
-        partial.write_text(checksum(path), encoding="ascii")
+        partial.write_text(json.dumps({"sha256": checksum(path), "code": code}), encoding="ascii")
 
 
 def forget(path: str | Path) -> None:
@@ -25,8 +27,12 @@ def forget(path: str | Path) -> None:
 
 def disturbed(path: str | Path, directory: Path = Path()) -> bool:
     """Whether this output was written by its rule, and edited or deleted since."""
-    receipt, output = directory / _receipt(path), directory / path
-    return receipt.is_file() and not (output.is_file() and checksum(output) == receipt.read_text(encoding="ascii"))
+    receipt, output = _read(path, directory), directory / path
+    return bool(receipt) and not (output.is_file() and checksum(output) == receipt["sha256"])
+
+
+def code_of(path: str | Path) -> str | None:
+    return _read(path).get("code")
 
 
 def edited_outputs(directory: Path = Path()) -> list[Path]:
@@ -34,6 +40,11 @@ def edited_outputs(directory: Path = Path()) -> list[Path]:
     receipts = sorted((directory / RECEIPTS).rglob(f"*{_SUFFIX}"))
     outputs = ["results" / receipt.relative_to(directory / RECEIPTS).with_suffix("") for receipt in receipts]
     return [output for output in outputs if (directory / output).exists() and disturbed(output, directory)]
+
+
+def _read(path: str | Path, directory: Path = Path()) -> dict[str, str]:
+    receipt = directory / _receipt(path)
+    return json.loads(receipt.read_bytes()) if receipt.is_file() else {}
 
 
 def _receipt(path: str | Path) -> Path:

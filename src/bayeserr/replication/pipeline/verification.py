@@ -9,7 +9,7 @@ from typing import Any
 from bayeserr.exceptions import InputError
 from bayeserr.replication.pipeline.catalogue import MANIFEST, Result, Tolerance
 from bayeserr.replication.pipeline.differences import setting_differences, table_differences
-from bayeserr.replication.pipeline.receipts import disturbed
+from bayeserr.replication.pipeline.receipts import code_of, disturbed
 from bayeserr.replication.pipeline.reference import Reference
 from bayeserr.replication.pipeline.tables import read_table
 
@@ -24,13 +24,17 @@ class VerificationError(InputError):
         super().__init__("\n".join([headline, *(f"  {line}" for line in details), remedy]))
 
 
-def verify(*, results: Sequence[Result], settings: Mapping[str, Any], directory: str) -> str:
-    """Compare every cell of every table with the reference; other results must be as their rules wrote them."""
+def verify(*, results: Sequence[Result], settings: Mapping[str, Any], directory: str, code: Mapping[str, str]) -> str:
+    """Compare every cell of every table with the reference; other results must be as their rules wrote them.
+
+    `code` is the present fingerprint for each path. Snakemake misses a change of code once .snakemake is deleted.
+    """
     reference = Reference(directory)
     _require_same_settings(settings, reference)
     faults = [fault for result in results for fault in _faults(result, reference)]
     tables = {result.name for result in results if result.kind == "table"}
     faults += [f"{file}: no rule makes this table" for name, file in reference.files().items() if name not in tables]
+    faults = faults or [f"{path}: not made by the present code" for path in code if code_of(path) != code[path]]
     if faults:
         raise VerificationError(
             f"Verification FAILED against {directory}:",

@@ -8,6 +8,7 @@ from bayeserr.replication.claims import (
     conjectures,
     estimator,
     generation,
+    lecture,
     mean_space,
     sample_sizes,
     scenes,
@@ -16,7 +17,18 @@ from bayeserr.replication.claims import (
 )
 from bayeserr.replication.claims.claim import Claim
 
-TOPICS = (bounds, conjectures, estimator, generation, mean_space, sample_sizes, scenes, transformations, unavailable)
+TOPICS = (
+    bounds,
+    conjectures,
+    estimator,
+    generation,
+    lecture,
+    mean_space,
+    sample_sizes,
+    scenes,
+    transformations,
+    unavailable,
+)
 
 
 def claims_in(topics: Iterable[ModuleType]) -> tuple[Claim, ...]:

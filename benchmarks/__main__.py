@@ -1,6 +1,7 @@
 """Run benchmarks, and print their tables or write them into docs/performance.md."""
 
 import re
+import warnings
 from importlib import import_module
 
 import click
@@ -15,6 +16,7 @@ SUITES = ("two_class", "multiclass", "selection", "samples", "commands", "growth
 @click.option("--write", is_flag=True, help="Replace the suites' tables in docs/performance.md.")
 def main(suites, write):
     """Run SUITES, or all of them."""
+    warnings.filterwarnings("ignore", module="gx2")
     page = ROOT / "docs" / "performance.md"
     for suite in suites or SUITES:
         lines = []

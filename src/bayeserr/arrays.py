@@ -1,6 +1,8 @@
 """Array types, and the conversion of what callers pass."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -39,6 +41,21 @@ def blocks(length: int, size: int) -> Iterator[slice]:
     """Consecutive slices of at most `size` items that cover range(length)."""
     size = max(size, 1)
     return (slice(start, min(start + size, length)) for start in range(0, length, size))
+
+
+@contextmanager
+def blocked_work() -> Iterator[None]:
+    """Conditions for a loop over cache-sized blocks. Either one can double its speed."""
+    _keep_freed_pages()
+    with np.errstate():  # restores the buffer size, and keeps it from other threads
+        np.setbufsize(256)  # or NumPy would copy broadcast operands into its buffer
+        yield
+
+
+@cache
+def _keep_freed_pages() -> None:
+    """Once it has freed an array this large, glibc stops handing each block's pages back to the system."""
+    np.empty(16 * CACHE_DOUBLES)
 
 
 def listed(items: Iterable[object], most: int = 12) -> str:

@@ -9,9 +9,10 @@ from scipy import stats
 from sklearn.metrics import confusion_matrix
 
 import bayeserr as be
-from bayeserr.multiclass.colouring import colour, principal_axes
-from bayeserr.multiclass.discriminants import Discriminants, new_points
+from bayeserr.multiclass.colouring import colour
+from bayeserr.multiclass.discriminants import Discriminants, new_points, winners
 from bayeserr.multiclass.error_count import ErrorCount
+from bayeserr.multiclass.normals import BoxMuller
 
 
 @pytest.fixture
@@ -24,22 +25,32 @@ def plain_decisions(classes, X):
     return np.argmax(np.log(classes.priors) + np.array([density.logpdf(X) for density in densities]).T, axis=-1)
 
 
-def test_decisions_equal_those_of_the_papers_plain_route(problem):
-    classes, rng, draws = problem[0], np.random.default_rng(1), []
-    for mean, covariance, whitening in zip(classes.means, classes.covariances, classes.whitening, strict=True):
-        normals = rng.standard_normal((500, 6))
-        samples = colour(normals, mean, covariance)
-        deviations, axes = principal_axes(covariance)
-        points = new_points(6, 500)
-        points[:-1] = normals.T
-        decisions = Discriminants(classes, mean, axes * deviations).decide(points)
-        assert_array_equal(decisions, plain_decisions(classes, samples))
-        draws.append(((samples - mean) @ whitening.T, decisions))
+@pytest.mark.parametrize("n_features", [6, 53])
+def test_decisions_equal_those_of_the_papers_plain_route(n_features):
+    rng = np.random.default_rng(1)
+    classes, _ = known_answers.blocks(3, 2, 2.5, n_features, rng, unequal_priors=True)
+    draws, plain_counts = [], []
+    for mean, covariance, cholesky in zip(classes.means, classes.covariances, classes.cholesky, strict=True):
+        samples = colour(rng.standard_normal((250, n_features)), mean, covariance)
+        plain = plain_decisions(classes, samples)
+        points = new_points(n_features, 250)
+        points[1:] = np.linalg.solve(cholesky, (samples - mean).T)
+        discriminants = Discriminants(classes, mean, cholesky)
+        assert_array_equal(winners(discriminants(points)), plain)
+        assert_array_equal(winners(discriminants.nested(points))[-1], plain)
+        draws.append(points[1:].T)
+        plain_counts.append(np.bincount(plain, minlength=8))
+    assert_array_equal(be.simulate(classes, 250, normals=lambda shape: draws.pop(0)).counts, plain_counts)
 
-    # The same samples, seen through the Cholesky factors, give the simulator the same table.
-    source = (normals for normals, _ in draws)
-    result = be.simulate(classes, 500, normals=lambda shape: next(source))
-    assert_array_equal(result.counts, [np.bincount(decisions, minlength=8) for _, decisions in draws])
+
+def test_the_draws_are_normal_into_the_tails_and_independent():
+    draws = BoxMuller(np.random.default_rng(0))((1_000_001, 3))
+    edges = np.r_[-np.inf, np.linspace(-4.25, 4.25, 35), np.inf]
+    expected = draws.size * np.diff(stats.norm.cdf(edges))
+    assert stats.chisquare(np.histogram(draws, edges)[0], expected).pvalue > 1e-4
+    # Neighbours share a word, so their joint law is the one to doubt.
+    cells = np.histogram2d(*stats.norm.cdf([draws[:-1:2, 0], draws[1::2, 0]]), bins=40, range=[[0, 1]] * 2)[0]
+    assert stats.chisquare(cells.ravel()).pvalue > 1e-4
 
 
 @pytest.mark.parametrize("sampling", ["selective", "random"])
@@ -65,7 +76,7 @@ def test_identical_classes_tie_toward_the_first(problem):
 
 def test_memory_does_not_grow_with_the_samples(problem):
     peaks = []
-    for size in (10_000, 200_000):
+    for size in (20_000, 400_000):
         tracemalloc.start()
         be.simulate(problem[0], size, nested=True, rng=0)
         peaks.append(tracemalloc.get_traced_memory()[1])

@@ -78,11 +78,5 @@ class ErrorCount:
         return _ratio(self.priors, self.samples, np.nan)
 
 
-def tally(cells: Integers, size: int) -> Integers:
-    """How often each of range(size) occurs along the last axis."""
-    rows = cells.reshape(-1, cells.shape[-1])
-    return np.array([np.bincount(row, minlength=size) for row in rows]).reshape(*cells.shape[:-1], size)
-
-
 def _ratio(top: Floats | Integers, bottom: Floats | Integers, if_empty: float) -> Floats:
     return np.divide(top, bottom, out=np.full(np.broadcast(top, bottom).shape, if_empty), where=bottom > 0)

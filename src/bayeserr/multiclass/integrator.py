@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from bayeserr.arrays import CACHE_DOUBLES, Floats, Integers
+from bayeserr.arrays import CACHE_DOUBLES, Floats, Integers, blocked_work
 from bayeserr.classes import Classes
 from bayeserr.multiclass.discriminants import Discriminants, winners
 from bayeserr.multiclass.pairwise import Pairwise
@@ -43,8 +43,9 @@ class Integrator:
         self._with_sum = len(controls) < len(masses)
         self._known = np.r_[masses[controls] / self.unit, [1.0] * self._with_sum]
         self._coefficients: NDArray[np.floating] = np.zeros(len(self._known))
-        self._block_size = min(self._discriminants.block_size, max(4 * CACHE_DOUBLES // len(proposal.shares), 128))
+        self._block_size = min(4 * self._discriminants.block_size, max(8 * CACHE_DOUBLES // len(proposal.shares), 128))
 
+    @blocked_work()
     def tune(self, sizes: Integers, rng: np.random.Generator) -> tuple[float, float, float]:
         """Fit the control variates on points of their own, so that later estimates stay unbiased.
 
@@ -60,6 +61,7 @@ class Integrator:
         variance = np.square(steps[0] - self._coefficients @ steps[1:]).mean() / 2
         return self._controlled(terms.mean(axis=1)), float(variance), largest
 
+    @blocked_work()
     def replicate(self, sizes: Integers, rng: np.random.Generator) -> Replicate:
         count = self.proposal.powers.shape[1]
         sums, joint, largest = np.zeros(len(self._known) + 1), np.zeros((count, count)), 0.0
@@ -90,7 +92,7 @@ class Integrator:
             np.einsum("jb,jb->b", weights, 1 - won, out=terms[0])
             np.minimum(weights[self._first], weights[self._second], out=terms[1 : 1 + len(self._first)])
             if self._with_sum:
-                terms[-1] = np.arange(count - 1, -1, -1.0) @ np.sort(weights, axis=0)
+                terms[-1] = np.sort(weights.T.copy()) @ np.arange(count - 1, -1, -1.0)
             yield terms, weights @ won.T
 
 

@@ -83,7 +83,7 @@ class Proposal:
                 shifts = lattice.shifts(len(maps), n_features)
                 for part in blocks(size, block_size):
                     points = new_points(n_features, len(maps) * (part.stop - part.start))
-                    by_component = points[:-1].reshape(n_features, len(maps), -1).transpose(1, 0, 2)
+                    by_component = points[1:].reshape(n_features, len(maps), -1).transpose(1, 0, 2)
                     np.matmul(maps[..., :-1], lattice.points(size, shifts, part), out=by_component)
                     by_component += maps[..., -1:]
                     yield points

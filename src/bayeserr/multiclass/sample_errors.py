@@ -11,14 +11,14 @@ from operator import add
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayeserr.arrays import Floats, Integers, listed
+from bayeserr.arrays import Floats, Integers, blocked_work, listed
 from bayeserr.classes import Classes
 from bayeserr.covariance import MIN_UNEXPLAINED
 from bayeserr.exceptions import InputError
 from bayeserr.labelled import as_samples, encode, rows_by_code
 from bayeserr.moments import Moments, Scatter
 from bayeserr.multiclass.discriminants import classify, sample_blocks, winners
-from bayeserr.multiclass.error_count import ErrorCount, tally
+from bayeserr.multiclass.error_count import ErrorCount
 from bayeserr.statistics import Statistics
 
 MAX_FOLDS = 50
@@ -33,6 +33,7 @@ def resubstitution(classes: Classes, X: ArrayLike, y: ArrayLike, nested: bool = 
     return _count(classes, truth, classify(classes, samples, nested))
 
 
+@blocked_work()
 def leave_one_out(classes: Classes, X: ArrayLike, y: ArrayLike) -> ErrorCount:
     """Classify each training sample as if `classes` had been fitted without it, in closed form.
 
@@ -110,5 +111,5 @@ def _labelled(classes: Classes, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Int
 
 def _count(classes: Classes, truth: Integers, decisions: Integers) -> ErrorCount:
     size = classes.n_classes
-    decisions += truth * size
-    return ErrorCount(tally(decisions, size * size).reshape(*decisions.shape[:-1], size, size), classes.priors)
+    cells = [np.bincount(truth * size + row, minlength=size * size) for row in np.atleast_2d(decisions)]
+    return ErrorCount(np.reshape(cells, (*decisions.shape[:-1], size, size)), classes.priors)

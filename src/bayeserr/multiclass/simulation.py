@@ -6,15 +6,18 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayeserr.arrays import Floats, Integers, Seed, as_floats, blocks
+from bayeserr.arrays import Floats, Integers, Seed, as_floats, blocked_work, blocks
 from bayeserr.classes import Classes, require_two
 from bayeserr.exceptions import InputError
 from bayeserr.multiclass.discriminants import Discriminants, new_points
-from bayeserr.multiclass.error_count import ErrorCount, tally
+from bayeserr.multiclass.error_count import ErrorCount
+from bayeserr.multiclass.normals import BoxMuller
 
 MAX_SAMPLES = 10**11
+_BLOCKS_A_DRAW = 4
 
 
+@blocked_work()
 def simulate(
     classes: Classes,
     samples_per_class: ArrayLike,
@@ -42,17 +45,16 @@ def simulate(
         sizes = generator.multinomial(sizes.sum(), classes.priors)
     elif sampling != "selective":
         raise InputError(f"There is no sampling {sampling!r}. Choose 'selective' or 'random'.")
-    # SFC64 is NumPy's fastest generator, and drawing is much of the work.
-    draw = normals or np.random.Generator(np.random.SFC64(generator.integers(2**63, size=4))).standard_normal
+    draw = normals or BoxMuller(generator)
 
     nesting = (classes.n_features,) if nested else ()
     counts = np.zeros((*nesting, classes.n_classes, classes.n_classes), dtype=np.int64)
     for index, size in enumerate(sizes):
         discriminants = Discriminants(classes, classes.means[index], classes.cholesky[index])
-        for block in blocks(size, discriminants.block_size):
+        for block in blocks(size, _BLOCKS_A_DRAW * discriminants.block_size):
             points = new_points(classes.n_features, block.stop - block.start)
-            points[:-1] = draw((points.shape[1], classes.n_features)).T
-            counts[..., index, :] += tally(discriminants.decide(points, nested), classes.n_classes)
+            points[1:] = draw((points.shape[1], classes.n_features)).T
+            counts[..., index, :] += discriminants.wins(points, nested)
     return ErrorCount(counts, classes.priors if sampling == "selective" else None)
 
 

@@ -80,15 +80,15 @@ class Sampler:
         return np.log(self._classes.priors[self._first] * self._classes.priors[self._second]) / 2 - distances
 
     def _normals(self, count: int, rng: np.random.Generator) -> Floats:
-        """`count` points for each replicate, as columns [z, 1] with the replicates in rotation."""
+        """`count` points for each replicate, as columns [1, z] with the replicates in rotation."""
         lattice = NormalLattice(count, rng)
         draws = lattice.points(count, lattice.shifts(REPLICATES, self._size), slice(0, count))
         points = new_points(self._size, count * REPLICATES)
-        points[:-1] = draws.transpose(1, 2, 0).reshape(self._size, -1)
+        points[1:] = draws.transpose(1, 2, 0).reshape(self._size, -1)
         return points
 
     def _maps(self, cuts: Cuts, component: int) -> Floats:
-        """From [z, 1] to the component's sample in each class's whitened space, (k, M, N, k + 1)."""
+        """From [1, z] to the component's sample in each class's whitened space, (k, M, N, k + 1)."""
         i, j = self._first[component], self._second[component]
         basis, centre = cuts.cholesky[:, i], cuts.means[:, i, :, None]
         if i != j:
@@ -97,7 +97,7 @@ class Sampler:
             centre = centre + basis @ (basis.mT @ (other @ (cuts.means[:, j, :, None] - centre)))
         linear = (cuts.whitening.reshape(len(basis), -1, self._size) @ basis).reshape(cuts.whitening.shape)
         offsets = np.einsum("nmij,nmj->nmi", cuts.whitening, centre.mT - cuts.means)
-        return np.concatenate([linear, offsets[..., None]], axis=-1).transpose(2, 1, 0, 3)
+        return np.concatenate([offsets[..., None], linear], axis=-1).transpose(2, 1, 0, 3)
 
     def _mean_terms(self, maps: Floats, constants: Floats, draws: Floats) -> Floats:
         """Each replicate's mean term, (N, replicates)."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from bayeserr.arrays import Seed, listed
+from bayeserr.arrays import Seed, blocked_work, listed
 from bayeserr.classes import Classes, require_two
 from bayeserr.exceptions import InputError, SingularCovarianceError
 from bayeserr.multiclass.precise import check_rtol
@@ -131,6 +131,7 @@ def _criterion(classes: Statistics, name: str, aggregate: str, rtol: float, rng:
     return by_error(classes, rtol, rng)
 
 
+@blocked_work()
 def _search(classes: Statistics, strategy: Strategy, k: int, mode: str, progress: Progress) -> Outcome:
     enough_samples = classes.counts is None or min(classes.counts) > k
     if enough_samples and (outcome := strategy.search(k, mode, progress)):

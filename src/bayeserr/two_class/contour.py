@@ -10,7 +10,7 @@ All singularities are real, so the vertical line may be bent to the side on whic
 """
 
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -20,7 +20,6 @@ from bayeserr.arrays import CACHE_DOUBLES, Floats, blocks
 
 # Halfway between the vertical, where e^(drift·z) does not decay, and 45°, where e^(βz²/2) does not.
 _BEND = np.pi / 8
-_FIRST_NODES = 56
 _LAST_U = 110.0  # |z| = e^110 widths: past the scale of any two classes that doubles can tell apart
 _NEGLIGIBLE = -29.0  # log of the modulus at which the contour is cut
 # Fractions of the Nyquist frequency at which the integrand's spectrum is probed. One probe could sit on a zero.
@@ -49,17 +48,19 @@ def integrate(integrand: Integrand, step: float) -> tuple[Floats, Floats]:
     spectra = np.zeros((count, 2, len(_PROBES)))
     doubt = np.zeros(count)
     active, part = np.arange(count), integrand
-    start, stop = 0, _FIRST_NODES
+    n_features = integrand.curvature.shape[1]
+    # More features make h more nearly normal, and the integrand shorter.
+    start, stop, more = 0, 24 + 320 // (8 + n_features), 12
     while len(active) and start * step < _LAST_U:
         nodes = _nodes(step, start, stop)
         alive = np.empty(len(active), dtype=bool)
-        size = CACHE_DOUBLES // ((stop - start) * max(part.curvature.shape[1], 2))
+        size = 2 * CACHE_DOUBLES // ((stop - start) * (4 + n_features))
         for block in blocks(len(active), size):
             block_spectra, block_doubt, alive[block] = _sum_nodes(part[block], nodes)
             spectra[active[block]] += block_spectra
             doubt[active[block]] += block_doubt
         active, part = active[alive], part[alive]
-        start, stop = stop, stop + min(stop - _FIRST_NODES + 16, 256)
+        start, stop, more = stop, stop + more, min(2 * more, 256)
     doubt[active] = np.inf
 
     # 1/(s + z) and 1/(t − z) are (t − z) and (s + z) over the product by which the sums were divided.
@@ -80,7 +81,7 @@ class _Nodes:
     weights: Floats  # maps interleaved real and imaginary parts to the spectra
 
 
-@cache
+@lru_cache(maxsize=256)
 def _nodes(step: float, start: int, stop: int) -> _Nodes:
     index = np.arange(start, stop)
     u = step * index
@@ -125,12 +126,13 @@ def _sum_nodes(integrand: Integrand, nodes: _Nodes) -> tuple[Floats, Floats, NDA
 def _exponent(integrand: Integrand, nodes: _Nodes) -> tuple[Floats, Floats]:
     """Real and imaginary parts of K(s + z) − K(s), (problems, nodes), in real arithmetic where n multiplies."""
     curvature = integrand.curvature
-    powers = curvature.reshape(-1, 1) ** np.arange(3)
-    real, minus_imaginary, norm = (powers @ nodes.basis).reshape(3, *curvature.shape, -1)
+    powers = np.empty((3, *curvature.shape))
+    powers[0], powers[1], powers[2] = 1, curvature, curvature * curvature
+    real, minus_imaginary, norm = (powers.reshape(3, -1).T @ nodes.basis).reshape(3, *curvature.shape, -1)
     angle = np.arctan2(minus_imaginary, real, out=real).sum(axis=1)
     log_norm = np.log(norm.prod(axis=1))
     # β / (1 − λz) = (β − βλ z̄) / |1 − λz|²
-    weights = integrand.noncentral[:, None] * powers[:, :2].reshape(*curvature.shape, 2).mT
+    weights = (integrand.noncentral * powers[:2]).swapaxes(0, 1)
     sums = weights @ np.reciprocal(norm, out=norm)
     rational = sums[:, 0] * nodes.half_square - sums[:, 1] * nodes.half_square_conjugate
     rational += integrand.drift[:, None] * nodes.z

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from bayeserr.arrays import CACHE_DOUBLES, Booleans, Floats, blocks
+from bayeserr.arrays import CACHE_DOUBLES, Booleans, Floats, blocked_work, blocks
 from bayeserr.two_class.pair import Pair
 
 _NEAR_ONE = 0.01  # a variance this close to 1 needs a series, because ln d and t ln v cancel
@@ -114,6 +114,7 @@ def variance_of(curvature: Floats, noncentral: Floats) -> Floats:
     return (noncentral + 0.5 * curvature * curvature).sum(axis=0)
 
 
+@blocked_work()
 def over_batch(function: Callable[..., tuple[Floats, ...]], pair: Pair, *extras: Floats) -> list[Floats]:
     """Apply `function(exponent, *extras)` to cache-sized parts of a batch. Extras have the batch's shape."""
     mean, variance = pair.mean.reshape(-1, pair.n_features), pair.variance.reshape(-1, pair.n_features)

@@ -32,7 +32,7 @@ _NAMES_BY_MODULE = {
     ],
     "two_class.pair": ["Pair"],
     "two_class.roc": ["errors_at_threshold", "roc_curve"],
-    "two_class.separability": ["separability"],
+    "pair_table": ["separability"],
 }
 _MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}
 

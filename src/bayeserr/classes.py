@@ -6,11 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayeserr.arrays import Floats, frozen
+from bayeserr.arrays import CACHE_DOUBLES, Floats, blocks, frozen
 from bayeserr.covariance import factor
 from bayeserr.exceptions import InputError
 from bayeserr.statistics import Priors, Statistics
 from bayeserr.two_class.pair import Pair, diagonalise
+
+MAX_PAIRS_WORK = 10**12
 
 
 class Classes(Statistics):
@@ -44,17 +46,25 @@ class Classes(Statistics):
 
     def pair(self, a: Hashable, b: Hashable) -> Pair:
         """Classes `a` and `b`, by name or by position if unnamed, in the coordinates that make `a` N(0, I)."""
-        return self.pairs_at(self.index(a), self.index(b))
+        first, second = self.index(a), self.index(b)
+        return Pair(*self.diagonalise(first, second)[:2], self._prior_of(first, second))
 
     def pairs(self) -> Pair:
         """Every pair as one batch, in the order of `numpy.triu_indices(M, 1)`."""
         require_two(self)
-        return self.pairs_at(*np.triu_indices(self.n_classes, 1))
+        first, second = np.triu_indices(self.n_classes, 1)
+        if len(first) * self.n_features**3 > MAX_PAIRS_WORK:
+            raise InputError(
+                f"{len(first):,} pairs of classes in {self.n_features} features are over the limit of "
+                f"{MAX_PAIRS_WORK:.0e} pairs × features³. Keep fewer classes or features."
+            )
+        parts = blocks(len(first), 8 * CACHE_DOUBLES // self.n_features**2)
+        means, variances = zip(*(self.diagonalise(first[part], second[part])[:2] for part in parts), strict=True)
+        return Pair(np.concatenate(means), np.concatenate(variances), self._prior_of(first, second))
 
-    def pairs_at(self, first: Any, second: Any) -> Pair:
-        """The pairs at these positions, which may be arrays. Their priors keep their ratio."""
-        mean, variance, _ = self.diagonalise(first, second)
-        return Pair(mean, variance, self.priors[first] / (self.priors[first] + self.priors[second]))
+    def _prior_of(self, first: Any, second: Any) -> Floats:
+        """The first's prior within the pair, which must not round to 1."""
+        return np.minimum(self.priors[first] / (self.priors[first] + self.priors[second]), np.nextafter(1, 0))
 
     def diagonalise(self, first: Any, second: Any) -> tuple[Floats, Floats, Floats]:
         """`two_class.pair.diagonalise` for the classes at these positions."""

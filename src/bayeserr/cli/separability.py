@@ -34,8 +34,8 @@ def command(
       bayeserr separability signatures.sig --top 10
     """
     from bayeserr.cli.loading import input_json, load, print_input
+    from bayeserr.pair_table import separability
     from bayeserr.report import listings
-    from bayeserr.two_class.separability import separability
 
     dataset = load(file, reading, priors, shrinkage)
     with progress_bar("Comparing the pairs"):

@@ -1,6 +1,7 @@
 """The samples in a table."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import numpy as np
@@ -37,13 +38,22 @@ def table_source(table: Table, options: ReadOptions, *, labelled: bool) -> Sourc
 
     return Source(
         features=tuple(table.names[position] for position in features),
-        blocks=blocks,
+        blocks=lambda: _read_ahead(blocks()),
         label=None if label is None else table.names[label],
         group=None if group is None else table.names[group],
         unit="row",
         ignored=ignored,
         notes=table.notes,
     )
+
+
+def _read_ahead(blocks: Iterator[Block]) -> Iterator[Block]:
+    """Parse the next block on another core while this one is used. Parsing is half the work on a large table."""
+    with ThreadPoolExecutor(1) as reader:
+        coming = reader.submit(next, blocks, None)
+        while (block := coming.result()) is not None:
+            coming = reader.submit(next, blocks, None)
+            yield block
 
 
 def _choose_columns(

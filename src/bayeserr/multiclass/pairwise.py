@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bayeserr.arrays import Floats, blocks
+from bayeserr.arrays import Floats
 from bayeserr.classes import Classes
 from bayeserr.two_class.pair import Pair, log_ratio
 from bayeserr.two_class.tails import log_class_errors
@@ -29,9 +29,8 @@ class Pairwise:
     @classmethod
     def of(cls, classes: Classes) -> "Pairwise":
         first, second = np.triu_indices(classes.n_classes, 1)
-        parts = blocks(len(first), 2**20 // classes.n_features**2)
-        means, variances = zip(*(classes.diagonalise(first[part], second[part])[:2] for part in parts), strict=True)
-        pair = Pair(np.concatenate(means), np.concatenate(variances))
+        pair = classes.pairs()
+        # Unlike the pair's own threshold, this keeps the digits of a tiny second prior.
         threshold = log_ratio(classes.priors[first], classes.priors[second])
         log_first, log_second = log_class_errors(pair, threshold)
         losses = np.zeros((classes.n_classes, classes.n_classes))

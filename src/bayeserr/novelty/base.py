@@ -154,10 +154,14 @@ class NoveltyTest(OutlierMixin, BaseEstimator, metaclass=ABCMeta):
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "law_")
 
+    @property
+    def _block_rows(self) -> int:
+        return max(CACHE_DOUBLES // self.n_features_in_, _MIN_BLOCK_ROWS)
+
     def _distances(self, samples: Floats) -> Floats:
         distances = np.empty(len(samples))
         with np.errstate(over="ignore", invalid="ignore"):
-            for rows in blocks(len(samples), max(CACHE_DOUBLES // samples.shape[1], _MIN_BLOCK_ROWS)):
+            for rows in blocks(len(samples), self._block_rows):
                 distances[rows] = self._block_distances(samples[rows].astype(np.float64, copy=False))
         # A bad value shows in its row's distance, which spares a pass over the samples.
         if not (finite := np.isfinite(distances)).all():

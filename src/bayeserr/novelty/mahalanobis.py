@@ -72,13 +72,15 @@ class MahalanobisTest(NoveltyTest):
 
     def _fit_model(self, samples: Floats, random: object = None) -> None:
         known = fit_normal(samples, self._features, self.shrinkage)
-        self.location_, self.covariance_, self.whitening_ = known.means[0], known.covariances[0], known.whitening[0]
+        self.location_, self.covariance_ = known.means[0], known.covariances[0]
+        self._whitening = known.whitening[0].T.copy()
+        # Subtracting a whole block is several times faster than broadcasting a short row.
+        self._centres = np.tile(self.location_ @ self._whitening, (self._block_rows, 1))
 
     def _block_distances(self, block: Floats) -> Floats:
-        # With a row for each feature, the subtraction and the sum run along contiguous memory.
-        whitened = self.whitening_ @ block.T
-        whitened -= self.whitening_ @ self.location_[:, None]
-        return np.einsum("fn,fn->n", whitened, whitened)
+        whitened = block @ self._whitening
+        whitened -= self._centres[: len(block)]
+        return np.square(whitened, out=whitened) @ np.ones(self.n_features_in_)
 
 
 def left_out_distances(distances: Floats, features: int) -> Floats:

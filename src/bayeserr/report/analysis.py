@@ -12,9 +12,9 @@ from bayeserr.files.stream import Samples
 from bayeserr.multiclass.comparison import nested_errors
 from bayeserr.multiclass.error_count import ErrorCount
 from bayeserr.normality import Normality, check_normality
+from bayeserr.pair_table import separability
 from bayeserr.report.assessment import Assessment, Progress, assess, subset_errors
 from bayeserr.selection import select_by_size
-from bayeserr.two_class.separability import separability
 
 MAX_CLASSES = 100
 SIMULATED_PER_CLASS = 1000

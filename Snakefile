@@ -31,3 +31,9 @@ rule all:
     default_target: True
     input:
         results.paths(),
+
+
+rule paper:
+    """The paper's seven figures and their tables alone."""
+    input:
+        [path for result in results if result.section == "The paper's figures" for path in result.paths],

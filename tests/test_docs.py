@@ -20,7 +20,7 @@ def examples(page):
 def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
-    namespace = {}
+    namespace = {"__name__": "__main__"}
     for language, code in examples(page):
         if language == "python":
             exec(compile(code, page.name, "exec"), namespace)

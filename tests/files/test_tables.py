@@ -78,6 +78,25 @@ def test_many_blocks_give_the_same_as_one(tmp_path, monkeypatch, separator):
     np.testing.assert_array_equal(samples.X, TABLE.iloc[:, 1:])
 
 
+@pytest.mark.parametrize("block", [256, 1 << 20])
+@pytest.mark.parametrize("title", ["", "Training pixels\n\n"])
+def test_rows_keep_their_numbers_past_blank_and_comment_lines(tmp_path, monkeypatch, block, title):
+    monkeypatch.setattr(delimited, "_BLOCK_BYTES", block)
+    fillers = {1: ["  "], 5: ["# checked", "", "\t"], 40: [" "] * 3, 41: ["# again"], 70: [" " * 20] * 60}
+    lines, rows = title.splitlines(), []
+    for number, line in enumerate(TEXT.splitlines()):
+        lines += [*fillers.get(number, []), line]
+        rows.append(len(lines))
+    path = tmp_path / "t.csv"
+    path.write_text("\n".join([*lines, " \n"]))
+    samples = read_samples(path)
+    assert samples.rows.tolist() == rows[1:]
+    np.testing.assert_array_equal(samples.X, TABLE.iloc[:, 1:])
+    path.write_text("\n".join([*lines, "Corn,1,two,3"]))
+    with pytest.raises(InputError, match=f"Row {len(lines) + 1},"):
+        read_samples(path)
+
+
 @pytest.mark.parametrize("columns", [[0, 1, 2, 3], [1, 2, 3, 0]])
 def test_headerless_numbers(tmp_path, columns):
     table = sample_table(names=(20, 10))

@@ -3,8 +3,8 @@
 import codecs
 import csv
 import io
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -96,9 +96,11 @@ class _Body:
 
     def _read(self, width: int, columns: Sequence[int]) -> Iterator[list[pa.Array]]:
         ragged = []
+        skipped: deque[int] = deque()
 
         def skip_if_not_data(row: pyarrow.csv.InvalidRow) -> str:
             if not row.text.strip(f"{self.delimiter} \t`\x1a") or row.text.startswith("# "):
+                skipped.append(row.number - self.skipped_lines - 1)
                 return "skip"
             ragged.append(row)
             return "error"
@@ -127,8 +129,7 @@ class _Body:
                     strings_can_be_null=True,
                 ),
             ) as reader:
-                for batch in reader:
-                    yield batch.columns
+                yield from _with_blank_rows(reader, skipped)
         except pa.ArrowInvalid as error:
             if ragged:
                 raise self._ragged(ragged[0].text, ragged[0].actual_columns) from error
@@ -159,3 +160,17 @@ class _Body:
             f"The row that begins {text[:60]!r} has {length} values where the others have {self.width}. "
             "Mend or remove it; text that holds the delimiter must be in quotes."
         )
+
+
+def _with_blank_rows(batches: Iterable[pa.RecordBatch], skipped: deque[int]) -> Iterator[list[pa.Array]]:
+    """Put nulls where the parser skipped a row, so that later rows keep their numbers. It fills `skipped` ahead."""
+    start = 0
+    for batch in batches:
+        gaps: list[int] = []
+        while skipped and skipped[0] < start + batch.num_rows + len(gaps):
+            gaps.append(skipped.popleft() - start - len(gaps))
+        if gaps:
+            sources = np.insert(np.arange(batch.num_rows), gaps, -1)
+            batch = batch.take(pa.array(sources, mask=sources < 0))
+        start += batch.num_rows
+        yield batch.columns

@@ -45,6 +45,8 @@ DOCTORED = [
     ("P17", "coverage", "rule == 'B3 read literally'", "samples", "385 + 9215 * (delta == 0.01)", YES),
     ("P17", "coverage", "rule == 'B3'", "samples", "samples + 1", NO),
     ("P18", "count_laws", "classes == 2", "distance_from_binomial", "0", YES),
+    ("P18", "count_laws", "classes == 2", "distance_from_binomial", "0.1", NO),
+    ("P18", "count_laws", "classes > 2", "distance_from_binomial", "0", NO),
     ("P19", "binomial_intervals", ALL, "reach_above", "1.02 * chebyshev_75", YES),
     ("P19", "binomial_intervals", ALL, "reach_above", "2 * chebyshev_75", NO),
     ("P20", "binomial_intervals", ALL, "reach_above", "reach_below", NO),
@@ -52,7 +54,6 @@ DOCTORED = [
     ("P21", "count_laws", ALL, "largest_jump", "0.2", NO),
     ("P22", "class_count_coverage", ALL, "overall_miss_rate", "classes / 100", YES),
     ("P22", "class_count_coverage", ALL, "class_miss_rate", "0.2", NO),
-    ("P23", "count_laws", "index == 7", "miss_rate", "2 * random_miss_rate", YES),
     ("P23", "coverage", ALL, "samples", "400", NO),
     ("P24", "count_laws", ALL, "variance_of_absolute_error", "variance_formula", YES),
     ("P24", "count_laws", ALL, "variance", "2 * variance", NO),
@@ -100,7 +101,7 @@ def verdict(claim_id, tables):
 
 def test_the_verdicts_before_doctoring(tables):
     found = ledger(CHECKED.values(), tables).groupby("verdict").id.agg(" ".join)
-    assert found.drop(YES).to_dict() == {NO: "P18", PARTLY: "P8 P17 P19 P22 P23 P24 P26 P27 P33 P36 P37"}
+    assert found.drop(YES).to_dict() == {PARTLY: "P8 P17 P18 P19 P22 P24 P26 P27 P33 P36 P37"}
 
 
 @pytest.mark.parametrize(("claim_id", "name", "where", "columns", "value", "expected"), DOCTORED)

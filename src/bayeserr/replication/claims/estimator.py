@@ -68,22 +68,26 @@ def selective_beats_random(count_laws: pd.DataFrame, sampling_variance: pd.DataF
 @claim(
     "P18",
     where="Theoretical basis, before equation 7",
-    statement="The count of right answers is in general binomial for two classes, and only for two.",
-    printed="M = 2",
-    rule="Reproduced if every law of two classes is binomial and some law of more is not. Two classes whose count "
-    "is not binomial contradict it. The paper's sample sizes do not suffer: see P23.",
+    statement="The count of right answers is in general binomial only for two classes.",
+    printed="only for M = 2",
+    rule="Reproduced if some law of more classes is not binomial and, as the wording implies, every law of two is. "
+    "Holds with a condition (the two are equally accurate, as in the paper's example, where B1 = B2) if of two classes "
+    "only such laws are. The paper's sample sizes do not suffer: see P23.",
 )
 def binomial_only_for_two(count_laws: pd.DataFrame) -> Finding:
-    binomial = count_laws.distance_from_binomial < ROUNDING
+    laws = count_laws.assign(binomial=count_laws.distance_from_binomial < ROUNDING)
+    pairs, more = rows(laws, classes=2), some(laws[laws.classes > 2], "more than two classes")
     two = row(count_laws, case="two unlike", samples=20)
     ten = row(count_laws, case="ten alike", samples=20)
     selective, random = two[["variance", "random_variance"]] * two.samples**2
     return Finding(
-        computed=f"Ten samples each of two classes with accuracies 0.9 and 0.5 give a count of variance "
+        computed=f"Binomial: {more.binomial.sum()} of {len(more)} laws of more classes, and {pairs.binomial.sum()} of "
+        f"{len(pairs)} of two. Ten samples each of two classes with accuracies 0.9 and 0.5 give a count of variance "
         f"{selective:.1f}; the binomial of the same mean has {random:.1f}. "
         f"For ten equally accurate classes the distance from the binomial is {residual(ten.distance_from_binomial)}.",
         uncertainty=EXACT,
-        holds=binomial[count_laws.classes == 2].all() and not binomial[count_laws.classes > 2].all(),
+        holds=not more.binomial.all() and pairs.binomial.all(),
+        holds_in_part=not more.binomial.all() and rows(pairs, accuracy_range=0).binomial.all(),
     )
 
 

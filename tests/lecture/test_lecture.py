@@ -113,7 +113,7 @@ def test_every_figure_that_a_claim_cites_is_drawn(tables):
 
 def test_verdicts(tables):
     verdicts = ledger(CLAIMS.values(), tables).set_index("id").verdict.to_dict()
-    assert verdicts == {f"S{k}": "holds with a condition" if k in (5, 6, 7) else "reproduced" for k in range(1, 11)}
+    assert verdicts == {f"S{k}": "holds with a condition" if k in (6, 7) else "reproduced" for k in range(1, 11)}
 
 
 @pytest.mark.parametrize(
@@ -126,7 +126,6 @@ def test_verdicts(tables):
         ("S3", "chernoff_curves", "bound = 0.99 * bound", "contradicted"),
         ("S4", "bounds", "slide_mean_term = 1.001 * slide_mean_term", "contradicted"),
         ("S5", "distance_moments", "mean = 1.2 * mean", "contradicted"),
-        ("S5", "distance_moments", "mean = features", "reproduced"),
         ("S6", "distance_moments", "variance = 3 * features", "contradicted"),
         ("S6", "distance_moments", "variance = 2 * features", "reproduced"),
         ("S7", "normal_approximation", "actual = 2 * asked", "contradicted"),

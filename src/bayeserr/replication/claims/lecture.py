@@ -113,20 +113,18 @@ def bhattacharyya_formula(lecture_bounds: pd.DataFrame) -> Finding:
     where="Slide 12",
     statement="The mean of d² is the number of features.",
     printed="N",
-    rule=f"Reproduced if the mean lies within {STANDARD_ERRORS} standard errors of N for every law, whether m and Σ "
-    "are true or estimated. Holds with a condition (the true m and Σ) if only with those.",
+    rule=f"Reproduced if the mean lies within {STANDARD_ERRORS} standard errors of N for every law, with the class's "
+    "true m and Σ, by which slide 10 defines d². The means with estimates are given for comparison.",
     figures=("lecture_distance_moments",),
 )
 def mean_of_squared_distance(lecture_distance_moments: pd.DataFrame) -> Finding:
     known, estimated = (rows(lecture_distance_moments, parameters=kind) for kind in ("known", "estimated"))
-    agrees = [_worst(t["mean"] - t.features, t.mean_standard_error) < STANDARD_ERRORS for t in (known, estimated)]
     ratios = known["mean"] / known.features
     return Finding(
         computed=f"{ratios.min():.2f} N to {ratios.max():.2f} N with the true m and Σ; with estimates, "
         f"{listed(estimated['mean'], '.1f')} at N = {listed(estimated.features)}",
         uncertainty=f"standard errors up to {(estimated.mean_standard_error / estimated['mean']).max():.1%}",
-        holds=all(agrees),
-        holds_in_part=agrees[0],
+        holds=_worst(known["mean"] - known.features, known.mean_standard_error) < STANDARD_ERRORS,
     )
 
 

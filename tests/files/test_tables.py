@@ -112,6 +112,16 @@ def test_wavelengths_as_column_names(tmp_path, label):
     assert_fits(classes, table)
 
 
+@pytest.mark.parametrize("index", [False, True])
+@pytest.mark.parametrize("columns", [[0, 1, 2, 3], [0, 1, 2, 0]])
+def test_pandas_numbers_as_column_names(tmp_path, columns, index):
+    table = sample_table(names=(1, 2, 3))
+    frame = table.iloc[:, [1, 2, 3, 0]].set_axis(columns, axis=1).sample(frac=1, random_state=0)
+    classes = read_classes(saved(frame, tmp_path / "t.csv", index=index))
+    assert classes.features == ("0", "1", "2")
+    assert_fits(classes, table)
+
+
 def test_header_row_settles_a_header_of_numbers(tmp_path):
     path = saved(sample_table(names=(1, 2)).set_axis([9, 8, 7, 6], axis=1), tmp_path / "t.csv")
     assert read_classes(path, header_row=1).features == ("8", "7", "6")

@@ -56,12 +56,16 @@ def find_layout(first_rows: Sequence[Row], options: ReadOptions) -> Layout:
     if not data:
         raise InputError("There is a header but no rows of data.")
     return Layout(
-        names=made_unique(name or str(position + 1) for position, name in enumerate(names)),
+        names=made_unique(name or _by_position(position + 1, names) for position, name in enumerate(names)),
         head=[list(cells) for cells in zip(*data, strict=True)],
         start=start,
         unnamed=frozenset(position for position, name in enumerate(names) if not name and header is not None),
         notes=[f"Skipped {counted(skipped, 'row')} of titles or units above the data."] if skipped else [],
     )
+
+
+def _by_position(number: int, names: Row) -> str:
+    return f"column {number}" if str(number) in names else str(number)
 
 
 def _find_header(rows: Sequence[Row], numeric: list[int], options: ReadOptions) -> tuple[int | None, int]:
@@ -97,7 +101,10 @@ def _find_header(rows: Sequence[Row], numeric: list[int], options: ReadOptions) 
 def _names_bands_by_number(rows: Sequence[Row], position: int, options: ReadOptions) -> bool:
     """Whether a row of mostly numbers is a header: wavelengths beside "class", or pandas' 0, 1, 2."""
     row = rows[position]
-    if len(row) > 2 and row == [str(number) for number in range(len(row))]:
+    # pandas leaves a blank above its index, and a label column that was joined on is 0 again.
+    names = row[1:] if row[:1] == [""] else row
+    counting = [str(number) for number in range(len(names))]
+    if (len(row) > 2 and names == counting) or (len(names) > 3 and names == [*counting[:-1], "0"]):
         return True
     numbers = [float(cell) for cell in row if cell.replace(".", "", 1).isdecimal()]
     like_wavelengths = len(numbers) >= _FEWEST_WAVELENGTHS and all(a < b for a, b in pairwise(numbers))

@@ -20,6 +20,10 @@ NOISE = np.random.default_rng(1).normal(size=len(TABLE))
         {".geo": ["1" * 200_000] + ["2"] * 89},
         {"X": NOISE, "Y": NOISE**2},
         {"Latitude": NOISE, "OBJECTID": ROWS * 3, "fieldId": ROWS // 10},
+        {"lat_dd": NOISE, "Longitude (deg)": NOISE**2, "decimalLatitude": NOISE**3, "UTM_E": NOISE**4},
+        {"X (m)": NOISE, "Y (m)": NOISE**2, "col_index": ROWS % 7, "ORIG_FID": ROWS // 10},
+        {"level_0": ROWS * 7 % 90, "...1": ROWS * 11 % 90},
+        {"X.1": ROWS * 3, "X": ROWS * 7 % 90},
         {"class_id": ROWS // 30},
         {"gridcode": 10 * (ROWS // 30)},
         {"serial": ROWS + 1000},
@@ -108,6 +112,17 @@ def test_labels_of_any_type(tmp_path, written, names):
 @pytest.mark.parametrize("code", ["class", "C_ID", "value"])
 def test_names_are_preferred_to_their_codes(tmp_path, code):
     table = TABLE.rename(columns={"class": "name"}).assign(**{code: ROWS // 30})
+    assert_fits(read_classes(saved(table, tmp_path / "t.csv")), TABLE)
+
+
+def test_a_band_called_x_is_kept(tmp_path):
+    assert_fits(read_classes(saved(TABLE.rename(columns={"b1": "X"}), tmp_path / "t.csv")), TABLE)
+    table = TABLE[["class"]].assign(X=ROWS * 7 % 90, Y=NOISE)
+    assert_fits(read_classes(saved(table, tmp_path / "t.csv")), table)
+
+
+def test_coordinates_beside_numbered_bands(tmp_path):
+    table = TABLE.set_axis(["class", 1, 2, 3], axis=1).assign(x=NOISE, y=NOISE**2)
     assert_fits(read_classes(saved(table, tmp_path / "t.csv")), TABLE)
 
 

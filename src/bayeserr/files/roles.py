@@ -10,7 +10,7 @@ from bayeserr.exceptions import InputError
 from bayeserr.files.cells import holds_numbers, is_missing
 from bayeserr.files.names import listing
 from bayeserr.files.table import Table, coded
-from bayeserr.files.vocabulary import map_axes, roles_by_name
+from bayeserr.files.vocabulary import map_axes, may_be_row_names, roles_by_name
 from bayeserr.moments import MAX_CLASSES
 
 _Pair = tuple[str | None, str | None]
@@ -34,7 +34,7 @@ def other_roles(table: Table) -> dict[int, str]:
             roles[position] = "text"
         elif position in table.unnamed:
             roles[position] = "unnamed"
-        elif _numbers_the_rows(cells):
+        elif _numbers_the_rows(cells, any_order=may_be_row_names(table.names[position], table.names)):
             roles[position] = "identifier"
     numeric = [position for position in undecided if position not in roles]
     return roles | {numeric[axis]: "coordinate" for axis in map_axes([table.names[position] for position in numeric])}
@@ -135,8 +135,10 @@ def _first_values(table: Table, columns: list[int]) -> dict[int, list[str]]:
     return found
 
 
-def _numbers_the_rows(cells: list[str]) -> bool:
+def _numbers_the_rows(cells: list[str], *, any_order: bool) -> bool:
     if len(cells) < _SHORTEST_NUMBERING or not all(cell.isdecimal() for cell in cells):
         return False
+    if any_order:
+        return len(set(cells)) == len(cells)
     steps = [int(b) - int(a) for a, b in pairwise(cells)]
     return sum(step == 1 for step in steps) >= 0.9 * len(steps)

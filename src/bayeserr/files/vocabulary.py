@@ -15,16 +15,20 @@ _ROLES = {
         r"|(f|o|g|u|uu|object|feature|sample|pixel|point|row|cell)?id\d?|(sample|pixel|point|row)(no|num|number)"
     ),
     "coordinate": re.compile(
-        r"rows?|cols?|column|line|geo|geom|geometry|wkt|lat|latitude|lon|long|lng|longitude|easting|northing"
-        r"|(utm|map|point|pixel|file|image|coords?|centroid|pos)[xy]|[xy](utm|map|coord|coordinate|pos)|coordsx[12]"
+        r"rows|cols|line|geo|geom|geometry|wkt|utm[en]|(pixel|image)?(row|col|column)(index|idx)?"
+        r"|(decimal|gps|utm|centroid|center|centre)?(lat|latitude|lon|long|lng|longitude|easting|northing)"
+        r"(dd|deg|degrees|wgs84|utm|m)?"
+        r"|(utm|map|point|pixel|file|image|coords?|centroid|pos)[xy]|[xy](utm|map|coord|coordinate|pos|pixel)"
+        r"|coordsx[12]"
     ),
     "grouping": re.compile(r"(group|field|plot|site|polygon|poly|parcel|region|roi|tile|scene)(id|no|num|number)?"),
     "bookkeeping": re.compile(
-        r"random|fold|split|date|year|timestamp|systemtime(start|end)|shape(area|len|leng|length)"
+        r"random|fold|split|date|year|timestamp|systemtime(start|end)|shape(area|len|leng|length)|coveragefraction"
         r"|classification|predicted(class|label)?|prediction|qa(\d\d|pixel|radsat)|pixelqa|scl|fmask"
     ),
 }
-_ENDS_IN_ID = re.compile(r"[\W_](id|Id|ID)$|[a-z](Id|ID)$|^(id|Id|ID)[\W_]")
+# Here case and punctuation matter. pandas and readr call an index that has no name level_0 and ...1.
+_IDENTIFIER = re.compile(r"[\W_](id|Id|ID|fid|FID)$|[a-z](Id|ID)$|^(id|Id|ID)[\W_]|^(#|level_0|\.\.\.1)$")
 
 
 def _key(name: str) -> str:
@@ -44,14 +48,19 @@ def roles_by_name(names: Sequence[str]) -> dict[int, str]:
             roles[position] = "label"
         elif role := next((role for role, pattern in _ROLES.items() if pattern.fullmatch(key)), None):
             roles[position] = role
-        elif _ENDS_IN_ID.search(name) or name == "#":
+        elif _IDENTIFIER.search(name):
             roles[position] = "identifier"
     return roles
 
 
 def map_axes(names: Sequence[str]) -> list[int]:
     """The positions of x, y and z among numeric columns, if they locate the other columns' measurements."""
-    keys = [_key(name) for name in names]
-    if {"x", "y"} <= set(keys) and any(len(key) > 1 or key in "rgb" for key in keys):
+    keys = [_key(re.sub(r"[ _][(\[]?(m|ft|deg)[)\]]?$", "", name)) for name in names]
+    if {"x", "y"} <= set(keys) and any(len(key) > 1 or key in "rgb0123456789" for key in keys):
         return [position for position, key in enumerate(keys) if key in ("x", "y", "z")]
     return []
+
+
+def may_be_row_names(name: str, names: Sequence[str]) -> bool:
+    """Whether this is what R's read.csv calls the row names that write.csv saved."""
+    return bool(re.fullmatch(r"X(\.1)?", name)) and "Y" not in names

@@ -30,6 +30,16 @@ def test_a_missing_label_drops_the_row(tmp_path):
     assert_fits(dataset.statistics, TABLE.drop([3, 40]))
 
 
+@pytest.mark.parametrize("names", [(1, 2, 10), (True, False)])
+@pytest.mark.parametrize("mark", ["NA", "NULL"])
+def test_a_missing_label_among_codes_is_not_a_class(tmp_path, names, mark):
+    table, rows = sample_table(names=names), range(0, 60, 5)
+    dataset = open_dataset(spoilt(tmp_path, mark, rows, "class", table))
+    assert dataset.description.dropped == 12
+    assert_fits(dataset.statistics, table.drop(rows))
+    assert dataset.samples.load().y.tolist() == table.drop(rows)["class"].tolist()
+
+
 def test_a_fill_is_known_after_scaling(tmp_path):
     table = TABLE.assign(**{band: TABLE[band] / 1e4 for band in BANDS})
     assert_fits(open_dataset(spoilt(tmp_path, -0.9999, [3], table=table)).statistics, table.drop(3))

@@ -49,6 +49,7 @@ class Cleaner:
         self.nodata = set(np.atleast_1d(options.nodata).astype(float).tolist())
         self.class_codes: dict[str, int] = {}
         self.group_codes: dict[str, int] = {}
+        self._gaps: set[str] = set()
 
     def chunks(self, tally: Tally) -> Iterator[Chunk]:
         for block in self.source.blocks():
@@ -66,6 +67,11 @@ class Cleaner:
             if len(chunk.X):
                 yield chunk
 
+    def take_as_missing(self, labels: set[str]) -> None:
+        """Drop the samples that have these labels from later readings."""
+        self._gaps |= labels
+        self.class_codes.clear()
+
     def notes(self, tally: Tally) -> Iterator[str]:
         unit = self.source.unit
         if tally.dropped:
@@ -79,14 +85,14 @@ class Cleaner:
     def _classes(self, block: Block, tally: Tally) -> Integers:
         if block.labels is None:
             return np.zeros(len(block.X), dtype=int)
-        spellings = block.labels.spellings
+        spellings = [None if text in self._gaps else text for text in block.labels.spellings]
         tally.labels.update(dict.fromkeys(spellings))
         unwanted = {spelling(self.options.unlabelled)} - {None}
         if unlabelled := [code for code, text in enumerate(spellings) if text in unwanted]:
             tally.unlabelled += int(np.isin(block.labels.codes, unlabelled).sum())
         if self.options.classes is not None:
             unwanted |= set(spellings) - set(wanted_spellings(self.options.classes, spellings))
-        codes = _encode(block.labels, self.class_codes, unwanted)
+        codes = _encode(Coded(block.labels.codes, spellings), self.class_codes, unwanted)
         check_size(len(self.class_codes), len(self.source.features))
         return codes
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -47,6 +47,13 @@ def typed(spellings: Sequence[str]) -> list[Any]:
         if len(set(numbers)) == len(numbers):
             return numbers
     return list(spellings)
+
+
+def gaps_among_codes(spellings: Collection[str]) -> set[str]:
+    """Labels such as R's NA, if all the others are numbers or booleans, so that these cannot be names."""
+    gaps = {text for text in spellings if text.lower() in _PERHAPS_MISSING}
+    others = typed([text for text in spellings if text not in gaps])
+    return gaps if others and not isinstance(others[0], str) else set()
 
 
 def wanted_spellings(wanted: object, known: Iterable[str | None] = ()) -> list[str | None]:

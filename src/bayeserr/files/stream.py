@@ -12,7 +12,7 @@ from bayeserr.exceptions import InputError
 from bayeserr.files.cleaning import Chunk, Cleaner, Tally
 from bayeserr.files.description import Description
 from bayeserr.files.fill import Extremes
-from bayeserr.files.labels import doubts_about, find_classes, typed
+from bayeserr.files.labels import doubts_about, find_classes, gaps_among_codes, typed
 from bayeserr.files.limits import MAX_VALUES_IN_MEMORY, check_size
 from bayeserr.files.names import listing
 from bayeserr.files.options import ReadOptions
@@ -114,7 +114,7 @@ class SampleStream:
         )
 
     def _survey(self) -> tuple[Tally, Moments]:
-        """Read until no new fill value turns up: once, unless one does."""
+        """Read until no new fill value or mark of a missing label turns up: once, unless one does."""
         while True:
             tally, moments, extremes = Tally(), Moments(self._source.features), Extremes(self._source.features)
             for chunk in self._cleaner.chunks(tally):
@@ -124,10 +124,13 @@ class SampleStream:
                     moments.add(chunk.X, chunk.classes)
                 if self._progress:
                     self._progress(tally.used)
-            if not (fills := extremes.customary_fills()):
+            if self._options.classes is None and (gaps := gaps_among_codes(self._cleaner.class_codes)):
+                self._cleaner.take_as_missing(gaps)
+            elif fills := extremes.customary_fills():
+                self._cleaner.nodata |= fills
+            else:
                 extremes.refuse_doubtful(self._source.unit)
                 return tally, moments
-            self._cleaner.nodata |= fills
 
     def _require_samples(self, tally: Tally, classes: dict[str, int], notes: list[str]) -> None:
         if self._options.classes is not None:

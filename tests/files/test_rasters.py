@@ -83,6 +83,20 @@ def test_a_fourth_byte_band_is_kept_unless_it_is_transparency(tmp_path, labels):
     assert_fits(read_classes(write(tmp_path / "i.tif", image), labels), pixels().drop(columns=3))
 
 
+def test_zero_in_a_fourth_byte_band_hides_a_pixel_only_if_it_is_transparency(tmp_path, labels):
+    image = IMAGE.astype(np.uint8)
+    image[3] = RNG.integers(0, 20, LABELS.shape)
+    assert open_dataset(write(tmp_path / "i.tif", image), label=labels).description.dropped == 0
+    image[3] = np.where(image[3], 255, 0)
+    dataset = open_dataset(write(tmp_path / "i.tif", image), label=labels, features="1-3")
+    assert_fits(dataset.statistics, pixels((LABELS > 0) & (image[3] > 0)).drop(columns=3))
+
+
+def test_complex_bands_are_refused(tmp_path, labels):
+    with pytest.raises(InputError, match="complex"):
+        read_classes(write(tmp_path / "i.tif", IMAGE + 1j), labels)
+
+
 def test_groups(tmp_path, labels):
     fields = RNG.integers(1, 9, LABELS.shape, dtype=np.uint8)
     samples = read_samples(write(tmp_path / "i.tif", IMAGE), labels, group=write(tmp_path / "g.tif", fields))

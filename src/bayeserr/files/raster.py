@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import rasterio
-from rasterio.enums import ColorInterp
+from rasterio.enums import ColorInterp, MaskFlags
 from rasterio.errors import NotGeoreferencedWarning
 from rasterio.io import DatasetReader
 from rasterio.windows import Window
@@ -31,7 +31,12 @@ def raster_source(path: Path, options: ReadOptions, *, labelled: bool) -> Source
     group_path = None if options.group is None else Path(str(options.group))
     with _opened(path, label_path, group_path) as (image, labels, groups):
         names = _band_names(image)
-        ignored = _not_bands(image) if options.features is None else {}
+        if any("complex" in kind for kind in image.dtypes):
+            raise InputError("The bands hold complex numbers. Save their amplitude, or each part as a band.")
+        not_bands = _not_bands(image)
+        ignored = not_bands if options.features is None else {}
+        # GDAL would mask every pixel that is 0 in a real band which it takes for alpha.
+        masked = MaskFlags.alpha not in image.mask_flag_enums[0] or "transparency" in not_bands.values()
         bands = [band for band in range(image.count) if band not in ignored]
         if options.features is not None:
             bands = find_columns(names, options.features)
@@ -51,10 +56,10 @@ def raster_source(path: Path, options: ReadOptions, *, labelled: bool) -> Source
                     chosen = ~classes.mask & ~(skip_zero & (classes.data == 0))
                     if not chosen.any():
                         continue
-                pixels = image.read([band + 1 for band in bands], window=window, masked=True)[:, chosen]
+                pixels = image.read([band + 1 for band in bands], window=window, masked=masked)[:, chosen]
                 rows, columns = np.nonzero(chosen)
                 yield Block(
-                    pixels.astype(np.float64).filled(np.nan).T,
+                    np.ma.filled(pixels.astype(np.float64), np.nan).T,
                     (rows + window.row_off) * image.width + columns + window.col_off + 1,
                     _coded(classes[chosen], legend) if labels else None,
                     _coded(_read_overlay(groups, window)[chosen], {}) if groups else None,

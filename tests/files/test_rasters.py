@@ -64,6 +64,21 @@ def test_which_pixels_are_unlabelled(tmp_path, nodata, options, names):
     assert read_classes(write(tmp_path / "i.tif", IMAGE), labels, **options).names == names
 
 
+@pytest.mark.parametrize("fill", [np.int16(-9999), np.int16(-32768), np.float32(-3.4028235e38)])
+def test_an_undeclared_fill_is_not_a_class(tmp_path, fill):
+    labels = write(tmp_path / "l.tif", np.where(LABELS > 0, LABELS, fill))
+    dataset = open_dataset(write(tmp_path / "i.tif", IMAGE), label=labels)
+    assert_fits(dataset.statistics, pixels())
+    assert dataset.description.notes == []
+
+
+@pytest.mark.parametrize(("nodata", "advice", "names"), [(3, "0", (1, 2)), (None, "-1", (0, 1, 2, 3))])
+def test_the_reading_of_zero_is_stated_and_can_be_reversed(tmp_path, nodata, advice, names):
+    image, labels = write(tmp_path / "i.tif", IMAGE), write(tmp_path / "l.tif", LABELS, nodata=nodata)
+    assert f"--unlabelled {advice}." in open_dataset(image, label=labels).description.notes[0]
+    assert read_classes(image, labels, unlabelled=advice).names == names
+
+
 def test_envi_headers_name_classes_and_bad_bands(tmp_path):
     write(tmp_path / "i.img", IMAGE, driver="ENVI")
     write(tmp_path / "l.img", LABELS, driver="ENVI")

@@ -1,7 +1,7 @@
 """An image with a raster of labels, read a window at a time."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from rasterio.io import DatasetReader
 from rasterio.windows import Window
 
 from bayeserr.exceptions import InputError
+from bayeserr.files.fill import is_certain_fill
 from bayeserr.files.labels import Coded, spelling
 from bayeserr.files.names import find_columns, listing, made_unique, tidy
 from bayeserr.files.options import ReadOptions
@@ -22,6 +23,8 @@ _WINDOW_VALUES = 1 << 20
 # GDAL's own default is a share of the machine's memory, which a large image would fill.
 _CACHE_BYTES = 200_000_000
 _ENVI_DATA_SUFFIXES = ("", ".img", ".dat", ".bsq", ".bil", ".bip", ".raw", ".bin")
+_ZERO_SKIPPED = "Pixels labelled 0 are taken as unlabelled. If 0 is a class, give --unlabelled -1."
+_ZERO_KEPT = "0 is taken as a class, since other pixels have no label. If it is not one, give --unlabelled 0."
 
 
 def raster_source(path: Path, options: ReadOptions, *, labelled: bool) -> Source:
@@ -43,7 +46,8 @@ def raster_source(path: Path, options: ReadOptions, *, labelled: bool) -> Source
         for overlay in filter(None, (labels, groups)):
             _require_same_grid(image, overlay)
         # 0 customarily means "no class", unless the raster uses another value for that.
-        skip_zero = labels is not None and options.unlabelled is None and not _has_no_data(labels)
+        zero_in_doubt = labels is not None and options.unlabelled is None and _any_pixel(labels, lambda some: some == 0)
+        skip_zero = zero_in_doubt and not _any_pixel(labels, np.ma.getmaskarray)
         legend = _legend(labels) if labels else {}
         files = tuple(Path(file) for raster in filter(None, (image, labels, groups)) for file in raster.files)
 
@@ -72,7 +76,7 @@ def raster_source(path: Path, options: ReadOptions, *, labelled: bool) -> Source
         group=group_path.name if group_path else None,
         unit="pixel",
         ignored={names[band]: role for band, role in ignored.items()},
-        notes=["Pixels labelled 0 are taken as unlabelled; --unlabelled names another value."] if skip_zero else [],
+        notes=[_ZERO_SKIPPED if skip_zero else _ZERO_KEPT] if zero_in_doubt else [],
         files=files,
     )
 
@@ -161,11 +165,12 @@ def _windows(raster: DatasetReader, band_count: int) -> Iterator[Window]:
 
 
 def _read_overlay(raster: DatasetReader, window: Window) -> np.ma.MaskedArray:
-    return np.ma.masked_invalid(raster.read(1, window=window, masked=True))
+    values = np.ma.masked_invalid(raster.read(1, window=window, masked=True))
+    return np.ma.masked_where(is_certain_fill(values.data), values)
 
 
-def _has_no_data(labels: DatasetReader) -> bool:
-    return any(_read_overlay(labels, window).mask.any() for window in _windows(labels, 1))
+def _any_pixel(labels: DatasetReader, test: Callable[[np.ma.MaskedArray], np.ndarray]) -> bool:
+    return any(test(_read_overlay(labels, window)).any() for window in _windows(labels, 1))
 
 
 def _coded(values: np.ma.MaskedArray, legend: dict[str | None, str | None]) -> Coded:

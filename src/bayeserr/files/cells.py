@@ -15,7 +15,7 @@ _SPACES = " \u00a0\u202f\u2009'’"
 
 def _number_pattern(point: str, separators: str) -> str:
     digits = rf"([0-9]+|[1-9][0-9]{{0,2}}([{separators}][0-9]{{3}})+)"
-    return rf"[-+−]?({digits}([{point}][0-9]*)?|[{point}][0-9]+)(e[-+]?[0-9]+)?"
+    return rf"[-+−]?({digits}([{point}][0-9]*)?|[{point}][0-9]+)(e[-+]?[0-9]+|[{_SPACES}]?%)?"
 
 
 # While nothing has shown which mark is decimal, a comma is not accepted as either kind of mark.
@@ -23,7 +23,7 @@ _THOUSANDS = {".": "," + _SPACES, ",": "." + _SPACES, None: _SPACES}
 _NUMBER = {decimal: _number_pattern(decimal or ".", marks) for decimal, marks in _THOUSANDS.items()}
 _WITH_POINT, _WITH_COMMA = re.compile(_NUMBER["."], re.IGNORECASE), re.compile(_NUMBER[","], re.IGNORECASE)
 _IS_MISSING = re.compile(_MISSING, re.IGNORECASE)
-_WITH_UNIT = re.compile(r"-?[0-9]+([.,][0-9]+ ?[^\d\s]{1,6}| ?%)")
+_WITH_UNIT = re.compile(r"-?[0-9]+[.,][0-9]+ ?[^\d\s]{1,6}")
 
 
 class NotANumberError(InputError):
@@ -88,4 +88,6 @@ def _plainly_written(column: pa.Array, decimal: str | None) -> pa.Array:
     if len(bad):
         raise NotANumberError(bad[0].as_py(), column[bad[0].as_py()].as_py())
     text = pc.replace_substring_regex(text, f"[{_THOUSANDS[decimal]}]", "")
-    return pc.replace_substring(pc.replace_substring(text, ",", "."), "−", "-")
+    for written, plain in ((",", "."), ("−", "-"), ("%", "e-2")):
+        text = pc.replace_substring(text, written, plain)
+    return text

@@ -92,6 +92,9 @@ def _find_header(rows: Sequence[Row], numeric: list[int], options: ReadOptions) 
     def rank(position: int) -> tuple[int, bool, int]:
         return len(set(rows[position]) - {""}), any(map(names_a_label, rows[position])), position
 
+    if headings and not data:
+        # Every number has a unit or the like. Reading it will name the cell.
+        del headings[1:]
     header = max(headings, key=rank, default=None)
     if header is None or 2 * rank(header)[0] < len(numeric):
         return None, next((position for position in data if not headings or position > headings[-1]), 0)

@@ -160,6 +160,12 @@ def test_a_mark_that_could_be_either_is_refused(tmp_path):
     assert read_classes(path, decimal=",").means.max() < 4
 
 
+def test_an_inch_mark_opens_no_quotation(tmp_path):
+    table = sample_table(names=('Corn, 30"', 'Oats 7" rows', 'Rye 6"'))
+    path = saved(table, tmp_path / "t.csv", sep=";", quoting=csv.QUOTE_NONE, quotechar="'")
+    assert_fits(read_classes(path), table)
+
+
 def test_a_footnote_is_not_a_class(tmp_path):
     (tmp_path / "t.csv").write_text(TEXT + "Source: a survey,,,\n")
     with pytest.warns(DroppedSamplesWarning, match="1 row "):

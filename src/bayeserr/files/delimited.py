@@ -3,6 +3,7 @@
 import codecs
 import csv
 import io
+import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -21,6 +22,7 @@ from bayeserr.files.table import HEAD_ROWS, Table
 
 # The comma is late because it also occurs inside the numbers of files that use another delimiter.
 _DELIMITERS = "\t;|, "
+_QUOTED = re.compile(rf'(?<![^{_DELIMITERS}])("[^"]*("|$))+')
 _BLOCK_BYTES = 1 << 21
 _HEAD_CHARACTERS = 1 << 23
 _NO_DELIMITER = "\x1f"
@@ -60,9 +62,9 @@ def _first_lines(path: Path, encoding: str) -> list[str]:
 def _find_delimiter(lines: list[str]) -> str:
     """The first delimiter that splits most of the later lines."""
     filled = [line for line in lines if line.strip()]
+    # Quoted text may hold any of them.
+    later = [_QUOTED.sub("", line).strip(" \r\n") for line in filled[len(filled) // 2 :]]
     for delimiter in _DELIMITERS:
-        # Quoted text may hold any of them.
-        later = ["".join(line.split('"')[::2]).strip(" \r\n") for line in filled[len(filled) // 2 :]]
         if 2 * sum(delimiter in line for line in later) > len(later):
             return delimiter
     return "\t"

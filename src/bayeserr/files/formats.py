@@ -21,6 +21,8 @@ _SUFFIXES = {
     "raster": ".tif .tiff .gtiff .img .hdr .bsq .bil .bip .envi .jp2 .vrt",
     "text": ".csv .tsv .gz .bz2",
 }
+_POLYGONS = ".shp .gpkg .geojson .kml .kmz"
+_OTHER_SOFTWARE = ".dbf .mat .npy .npz .rds .rdata .pkl .h5 .hdf .nc .feather"
 # An optional version, the title, up to two lines about the bands, then the first class's name and count.
 _GRASS_OPENING = re.compile(rb"(\d\s+)?#.*\n(.*\n){0,2}#.*\n *\d+\s*\n")
 
@@ -30,6 +32,7 @@ def format_of(path: Path) -> str:
         raise InputError("This is a folder or a pipe. Name a file." if path.exists() else "There is no such file.")
     if not path.stat().st_size:
         raise InputError("The file is empty.")
+    _refuse_unread_format(path)
     for name, suffixes in _SUFFIXES.items():
         if path.suffix.lower() in suffixes.split():
             return name
@@ -40,6 +43,19 @@ def format_of(path: Path) -> str:
         return "grass"
     has_header = path.with_suffix(".hdr").is_file() or Path(f"{path}.hdr").is_file()
     return "raster" if has_header and path.suffix.lower() != ".txt" else "text"
+
+
+def _refuse_unread_format(path: Path) -> None:
+    suffix = path.suffix.lower()
+    if suffix in _POLYGONS.split():
+        raise InputError(
+            f"Vector layers ({suffix}) are not read. Export the table of sampled points as CSV or, to label an image, "
+            "rasterize the polygons on its grid."
+        )
+    if suffix in _OTHER_SOFTWARE.split():
+        raise InputError(f"{suffix} files are not read. Save the samples as CSV or Parquet, or an image as GeoTIFF.")
+    if suffix in (".zip", ".7z", ".xz", ".tar"):
+        raise InputError("This is an archive. Unpack it, and name the file inside.")
 
 
 def holds_statistics(path: Path) -> bool:
@@ -57,6 +73,8 @@ def open_source(path: Path, options: ReadOptions, *, labelled: bool) -> Source:
     """The samples in a table or image."""
     match format_of(path):
         case "raster":
+            for overlay in filter(None, (options.label, options.group)):
+                _refuse_unread_format(Path(str(overlay)))
             try:
                 from bayeserr.files.raster import raster_source
             except ModuleNotFoundError as error:

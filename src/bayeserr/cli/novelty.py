@@ -1,5 +1,6 @@
 """`bayeserr novelty`: which rows of one file do not belong to the class in another."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -100,15 +101,15 @@ def command(
     known = load_samples(train, options, labelled=options.label is not None or options.classes is not None)
     if output:
         check_output(output, [*known.description.files, *others.values()], ".csv")
-    read = {"train": known} | {role: _load_like(known, path, options) for role, path in others.items()}
+    read = {"train": known} | {role: _load_other(role, path, known, options) for role, path in others.items()}
 
     with known.description.explaining():
-        test.fit(_frame(known))
+        test.fit(_frame(known, known.features))
     if calibration:
-        test.calibrate(_frame(read["calibration"]))
+        test.calibrate(_frame(read["calibration"], known.features))
     if outliers:
-        test.tune(_frame(read["outliers"]))
-    scores = _scores(test, read["new"])
+        test.tune(_frame(read["outliers"], known.features))
+    scores = _scores(test, read["new"], known.features)
     if output:
         write_csv(scores, output)
 
@@ -118,7 +119,7 @@ def command(
         "false_alarm": test.false_alarm_,
         "threshold": test.threshold_,
         "novel": int(scores.novel.sum()),
-        "notes": _notes(known, read["new"], options),
+        "notes": _notes(read, options),
     }
     if as_json:
         inputs = {role: samples.description.as_json() for role, samples in read.items()}
@@ -138,25 +139,26 @@ def _make_test(name: str, false_alarm: float | None, seed: int, settings: dict[s
     return test.set_params(**given)
 
 
-def _load_like(known: "Samples", path: Path, options: "ReadOptions") -> "Samples":
-    """The known class's bands from another file. Far-out values are what is being looked for, so none is a fill."""
-    from bayeserr.files.readers import load_samples
+def _load_other(role: str, path: Path, known: "Samples", options: "ReadOptions") -> "Samples":
+    from bayeserr.files.matching import load_like
 
-    unlabelled = replace(options, label=None, classes=None, unlabelled=None, features=known.features, fill_check=False)
-    return load_samples(path, unlabelled, labelled=False)
+    if role != "calibration":
+        # Far-out values and other classes are what is being looked for.
+        options = replace(options, classes=None, fill_check=False)
+    return load_like(known.description, path, options)
 
 
-def _frame(samples: "Samples") -> "pd.DataFrame":
-    """With the bands' names, for messages."""
+def _frame(samples: "Samples", features: Iterable[str]) -> "pd.DataFrame":
+    """With the known class's names for the bands, for messages."""
     import pandas as pd
 
-    return pd.DataFrame(samples.X, columns=samples.features, copy=False)
+    return pd.DataFrame(samples.X, columns=list(features), copy=False)
 
 
-def _scores(test: "NoveltyTest", samples: "Samples") -> "pd.DataFrame":
+def _scores(test: "NoveltyTest", samples: "Samples", features: Iterable[str]) -> "pd.DataFrame":
     import pandas as pd
 
-    distances = test.distances(_frame(samples))
+    distances = test.distances(_frame(samples, features))
     return pd.DataFrame(
         {
             samples.description.unit: samples.rows,
@@ -167,14 +169,15 @@ def _scores(test: "NoveltyTest", samples: "Samples") -> "pd.DataFrame":
     )
 
 
-def _notes(known: "Samples", scored: "Samples", options: "ReadOptions") -> list[str]:
+def _notes(read: dict[str, "Samples"], options: "ReadOptions") -> list[str]:
     from bayeserr.files.fill import is_certain_fill
 
-    notes = []
+    known, notes = read["train"], []
     if options.classes is None and (known.description.label or "label" in known.description.ignored.values()):
         notes.append("All of TRAIN was taken as one class, whatever its labels. To keep some, give --classes.")
-    if filled := int(is_certain_fill(scored.X).any(axis=1).sum()):
-        notes.append(f"A fill value such as -9999 was scored in {filled:,} of NEW's samples. Declare it with --nodata.")
+    for role, whose in [("new", "NEW's samples"), ("outliers", "the outliers")]:
+        if role in read and (filled := int(is_certain_fill(read[role].X).any(axis=1).sum())):
+            notes.append(f"A fill value such as -9999 was scored in {filled:,} of {whose}. Declare it with --nodata.")
     return notes
 
 

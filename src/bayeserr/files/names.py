@@ -14,6 +14,10 @@ _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ufeff]")
 
 
+class NoSuchColumnError(InputError):
+    """A column was asked for that the file does not have."""
+
+
 def tidy(text: str) -> str:
     """Text without the differences that nobody can see: stray spaces, control codes, the encoding of accents."""
     return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", _TERMINAL_CODE.sub("", text))).split())
@@ -61,7 +65,7 @@ def find_column(names: Sequence[str], wanted: object, option: str) -> int:
     """The position of one column, given its name or its number counting from 1 (from -1 at the end)."""
     position = _position(names, wanted)
     if position is None:
-        raise InputError(
+        raise NoSuchColumnError(
             f"{option} asks for '{wanted}', which is not there. Give a position from 1 to {len(names)}, "
             f"or one of: {listing(names, 40)}."
         )

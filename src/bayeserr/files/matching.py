@@ -39,12 +39,14 @@ def load_like(known: Description, path: Path, options: ReadOptions) -> Samples:
 def _match(known: Description, source: Source) -> tuple[tuple[str, ...], list[str]]:
     """The source's names for the known bands, and any note on how they were found."""
     names = source.features if _is_numbered(known) else (*source.features, *source.ignored)
-    if set(_folded(known.features)) <= set(_folded(names)):
+    present = set(_folded(names))
+    lacking = [f"'{name}'" for name in known.features if name.casefold() not in present]
+    if not lacking:
         return known.features, []
     if len(source.features) == len(known.features) and (_is_numbered(known) or _is_numbered(source)):
         return source.features, [f"The bands are taken in order for those of {known.path.name}."]
     raise InputError(
-        f"This needs the bands of {known.path.name} ({listing(known.features)}), but has {listing(source.features)}. "
+        f"This lacks {listing(lacking)} of the bands in {known.path.name}, but has {listing(source.features)}. "
         "Give both files the same band names, or the same bands in the same order without names."
     )
 

@@ -129,6 +129,19 @@ def test_threshold_at_the_edge_of_the_likelihood_ratios_range():
     assert_allclose(be.errors_at_threshold(be.Pair([0], [4]), thresholds), expected, rtol=0, atol=1e-10)
 
 
+@pytest.mark.parametrize("n_features", [1, 2, 3, 12])
+@pytest.mark.parametrize(("mean", "variance"), [(0, 4), (0, 0.9), (0.5, 9), (2, 0.25)])
+def test_costs_within_rounding_of_one_class_always_winning(n_features, mean, variance):
+    end = -n_features * (np.log(variance) + mean**2 / (variance - 1)) / 2
+    odds = np.exp(end + np.arange(-60, 61) * np.spacing(end))
+    risk = be.exact_error(be.Pair([mean] * n_features, variance), costs=np.c_[odds, np.ones_like(odds)]).risk
+    assert_allclose(risk, np.minimum(odds, 1) / 2, rtol=1e-10)
+
+
+def test_a_class_that_only_just_never_wins():
+    assert be.exact_error(be.Pair([0, 0], [4, 4], prior=0.2)).error == pytest.approx(0.2, rel=1e-12)
+
+
 def test_roc_curve_has_the_known_area():
     curve = be.roc_curve(be.Pair([[1.0], [3.0]], 1), points=801)
     assert_allclose(curve.false_alarm[:, [0, -1]], [[0, 1], [0, 1]])

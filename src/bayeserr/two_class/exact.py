@@ -18,7 +18,8 @@ class ExactError:
     Attributes
     ----------
     log_error : (...), ln(P1 E1 + P2 E2).
-    log_class_errors : (..., 2), ln E1 and ln E2: the chance of an error within each class.
+    log_class_errors : (..., 2), ln E1 and ln E2: the chance of an error within each class. One that is below
+        e^−750 because its class all but always wins is −∞.
     shares : (..., 2), each class's part of the error, P1 E1 / error and P2 E2 / error.
     risk : (...), the expected cost, which is the error when both costs are 1.
     """

@@ -16,6 +16,7 @@ _NEAR_ONE = 0.01  # a variance this close to 1 needs a series, because ln d and 
 _MAX_NEWTON_STEPS = 400
 UNDERFLOW = -750.0  # e^x is 0 below this
 FAR = 1e60  # a search that passes this |s| has no minimum to find
+_ALL_ROUNDING = 1e15  # once s·threshold is this large, adding μ(s) to it leaves no digits
 
 
 class Exponent:
@@ -80,7 +81,7 @@ class Exponent:
         a contour needs.
         """
         found = np.full((2, len(self)), np.nan)
-        exponent, active = self, np.arange(len(self))
+        exponent, active, end = self, np.arange(len(self)), horizon(threshold)
         for _ in range(_MAX_NEWTON_STEPS):
             mean, curvature, noncentral = exponent.tilted(s, t)
             slope, bend = threshold - mean, variance_of(curvature, noncentral)
@@ -97,16 +98,21 @@ class Exponent:
             )
             step = newton / (1 + np.minimum(reach, 1e300)) * np.where(reach > 1e6, 1 - 1e-6, 1)
             s, t = s + step, t - step
-            moving = (slope * newton > 0.2) & (np.abs(s) < FAR) if poles else reach > 1e-8
+            moving = (slope * newton > 0.2) & (np.minimum(s, t) > end) if poles else reach > 1e-8
             if not moving.all():
                 found[:, active] = s, t
                 if not moving.any():
                     break
                 exponent, active = exponent[moving], active[moving]
-                s, t, threshold = s[moving], t[moving], threshold[moving]
+                s, t, threshold, end = s[moving], t[moving], threshold[moving], end[moving]
         else:
             found[:, active] = np.nan
         return found[0], found[1]
+
+
+def horizon(threshold: Floats) -> Floats:
+    """The least s or t worth searching. A threshold whose peak lies further is at or past the end of h's range."""
+    return -_ALL_ROUNDING / np.maximum(np.abs(threshold), _ALL_ROUNDING / FAR)
 
 
 def variance_of(curvature: Floats, noncentral: Floats) -> Floats:

@@ -15,7 +15,7 @@ import numpy as np
 from bayeserr.arrays import Booleans, Floats
 from bayeserr.exceptions import ConvergenceError
 from bayeserr.two_class.contour import Integrand, integrate
-from bayeserr.two_class.exponent import FAR, UNDERFLOW, Exponent, over_batch, variance_of
+from bayeserr.two_class.exponent import FAR, UNDERFLOW, Exponent, horizon, over_batch, variance_of
 from bayeserr.two_class.pair import Pair
 
 _TOLERANCE = 1e-11
@@ -44,10 +44,12 @@ def _log_class_errors(mu: Exponent, threshold: Floats) -> tuple[Floats, Floats]:
     outside = below | above
     s, t = mu.peak(threshold, *_start(mu, below, above), poles=True)
     mean, curvature, noncentral = mu.tilted(s, t)
-    log_heights = np.array([-s * threshold, t * threshold]) - mu(s, t)
+    # K(s) and K(s) + threshold. Both come from the nearer pole's, so that a far saddle's rounding is the same in each.
+    nearer_one = s > t
+    log_heights = (np.where(nearer_one, t, -s) * threshold - mu(s, t)) + ([[0], [1]] - nearer_one) * threshold
 
     # Where one class all but always wins, or h is 0 everywhere and a coin decides, there is nothing to integrate.
-    certain = outside & ((log_heights.max(axis=0) < UNDERFLOW) | (np.abs(s) >= FAR))
+    certain = outside & ((log_heights.max(axis=0) < UNDERFLOW) | (np.minimum(s, t) <= horizon(threshold)))
     tied = ~outside & (variance_of(curvature, noncentral) < 1 / FAR)
     integrals = np.where(certain, 0.0, np.where(tied, 0.5, np.full((2, 1), np.nan)))
     log_heights[:, certain] = -np.inf

@@ -41,6 +41,8 @@ def as_samples(X: Any, features: Sequence[Hashable] | None = None) -> Floats:
 
 def encode(labels: Any, length: int, what: str = "labels") -> tuple[list[Hashable], Integers]:
     """The distinct labels, and each sample's position among them."""
+    if np.ma.is_masked(labels):
+        raise InputError(f"The {what} have masked values. Drop or label those rows.")
     if not hasattr(labels, "shape"):
         labels = np.array(labels, dtype=object)  # keeps 1 and "1" apart, and NaN from becoming "nan"
     if labels.shape == (length, 1):

@@ -97,6 +97,12 @@ def test_bad_samples_name_the_row(samples):
         be.Classes.fit(np.zeros((2000, 1)), np.arange(2000))
 
 
+def test_masked_labels_do_not_become_a_class():
+    X, y = np.random.default_rng(0).standard_normal((30, 2)), np.repeat([0, 1, 2], 10)
+    with pytest.raises(be.InputError, match="labels have masked values"):
+        be.Classes.fit(X, np.ma.masked_equal(y, 0))
+
+
 def test_classes_cannot_change_and_survive_pickling():
     means = np.eye(2)
     classes = be.Classes(means, [EYE, EYE])

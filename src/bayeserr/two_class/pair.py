@@ -52,10 +52,6 @@ class Pair:
         return self.mean.shape[-1]
 
     @property
-    def log_priors(self) -> tuple[Floats, Floats]:
-        return np.log(self.prior), np.log(1 - self.prior)
-
-    @property
     def threshold(self) -> Floats:
         """ln(P1/P2): the Bayes rule chooses class 2 where ln(p2/p1) exceeds it."""
         return log_ratio(self.prior, 1 - self.prior)

@@ -76,6 +76,12 @@ def test_identical_classes():
     assert result.error == pytest.approx(0.6)
 
 
+def test_the_first_of_two_identical_classes_wins_as_in_simulate():
+    result = be.bayes_error(be.Classes([[0, 0], [0, 0], [3, 0]], [np.eye(2)] * 3), rng=0)
+    tail = stats.norm.sf(1.5)
+    assert_allclose(result.confusion, [[1 - tail, 0, tail], [1 - tail, 0, tail], [tail, 0, 1 - tail]], atol=0.005)
+
+
 def test_an_error_that_underflows_is_bracketed_not_called_zero():
     with pytest.warns(be.PrecisionWarning, match="too small to sample"):
         result = be.bayes_error(be.Classes(200 * np.eye(3), [np.eye(3)] * 3))

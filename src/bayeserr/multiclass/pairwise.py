@@ -35,6 +35,10 @@ class Pairwise:
         log_first, log_second = log_class_errors(pair, threshold)
         losses = np.zeros((classes.n_classes, classes.n_classes))
         losses[first, second], losses[second, first] = np.exp(log_first), np.exp(log_second)
+        if classes.n_classes > 2:
+            # Of identical classes the first wins, as it does among the points that these losses must bound.
+            tied = (threshold == 0) & ((pair.mean == 0) & (pair.variance == 1)).all(axis=1)
+            losses[first[tied], second[tied]], losses[second[tied], first[tied]] = 0, 1
         log_priors = np.log(classes.priors)
         return cls(
             pair, threshold, np.logaddexp(log_priors[first] + log_first, log_priors[second] + log_second), losses

@@ -82,6 +82,15 @@ def test_the_first_of_two_identical_classes_wins_as_in_simulate():
     assert_allclose(result.confusion, [[1 - tail, 0, tail], [1 - tail, 0, tail], [tail, 0, 1 - tail]], atol=0.005)
 
 
+@pytest.mark.filterwarnings("error")
+def test_identical_classes_in_mixed_units_raise_no_warning():
+    rng = np.random.default_rng(0)
+    for _ in range(10):
+        factor = rng.standard_normal((3, 5)) * [[1e-6], [1], [1e6]]
+        classes = be.Classes(np.zeros((3, 3)), [factor @ factor.T] * 3, [0.7, 0.2, 0.1])
+        assert be.bayes_error(classes, rng=0).error == pytest.approx(0.3)
+
+
 def test_an_error_that_underflows_is_bracketed_not_called_zero():
     with pytest.warns(be.PrecisionWarning, match="too small to sample"):
         result = be.bayes_error(be.Classes(200 * np.eye(3), [np.eye(3)] * 3))

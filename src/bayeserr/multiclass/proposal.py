@@ -99,7 +99,7 @@ def _turned_to_rivals(classes: Classes, precisions: Floats, index: int, closenes
     pulls = cholesky.T @ precisions[rivals]
     # In whitened space, the difference of discriminants has gradient ∝ slope + bend·z.
     slopes, bends = pulls @ (classes.means[index] - classes.means[rivals])[..., None], pulls @ cholesky - np.eye(size)
-    spreads = slopes @ slopes.mT + bends @ bends
+    spreads = slopes @ slopes.mT + bends @ bends.mT
     spread = np.tensordot(closeness[rivals] / (spreads.trace(axis1=1, axis2=2) + 1e-9), spreads, 1)
     # The small ramp settles equal eigenvalues alike on every machine.
     ramp = np.diag(np.linspace(2e-5, 1e-5, size))

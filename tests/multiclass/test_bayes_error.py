@@ -91,6 +91,23 @@ def test_identical_classes_in_mixed_units_raise_no_warning():
         assert be.bayes_error(classes, rng=0).error == pytest.approx(0.3)
 
 
+def test_a_class_that_hardly_ever_wins_has_an_honest_standard_error():
+    half_width = 1e-4  # of the strip that the middle class wins
+    middle = np.exp(half_width - 0.5)
+    classes = be.Classes([[-1, 0], [0, 0], [1, 0]], [np.eye(2)] * 3, np.array([1, middle, 1]) / (2 + middle))
+    for seed in range(20):
+        result = be.bayes_error(classes, rtol=0.01, rng=seed)
+        assert abs(result.class_errors[1] - 2 * stats.norm.sf(half_width)) < 4 * result.class_standard_errors[1]
+
+
+def test_a_tiny_class_error_does_not_absorb_the_overall_errors_rounding():
+    classes = be.Classes([[0, 0], [2, 0.3], [0.7, 1.9]], [np.eye(2)] * 3, [1 - 2e-6, 1e-6, 1e-6])
+    gaps = np.linalg.norm(classes.means[1:], axis=1)
+    losses = stats.norm.sf(gaps / 2 + np.log(classes.priors[0] / 1e-6) / gaps)
+    for seed in range(5):
+        assert 0.999 * losses.max() <= be.bayes_error(classes, rng=seed).class_errors[0] <= 1.001 * losses.sum()
+
+
 def test_an_error_that_underflows_is_bracketed_not_called_zero():
     with pytest.warns(be.PrecisionWarning, match="too small to sample"):
         result = be.bayes_error(be.Classes(200 * np.eye(3), [np.eye(3)] * 3))

@@ -24,6 +24,7 @@ _MIN_SAMPLES = 8192
 _PILOT_SAMPLES = 4096
 _LATTICE_GAIN = 2.5  # a cautious guess at how much less the lattices vary than independent points
 _OVERSHOOT = 1.15  # stopping at the first moment the interval looks tight would favour runs that look too tight
+_SHARING_ROUNDS = 3  # each passes on what the classes that reached a limit could not take
 
 
 class SequentialRun:
@@ -86,11 +87,12 @@ class SequentialRun:
         self._joint += replicate.joint
         self._largest_term = max(self._largest_term, replicate.largest_term)
 
+    def _unseen(self) -> float:
+        """What one more point could add. The controls can leave a residue so rare that no point meets it."""
+        return self._largest_term / (len(self._errors) * self._sizes.sum())
+
     def _estimate(self) -> tuple[float, float]:
-        count = len(self._errors)
-        # The controls can leave a residue so rare that no point meets it. One unseen point is allowed for.
-        unseen = self._largest_term / (count * self._sizes.sum())
-        standard_error = math.hypot(np.std(self._errors, ddof=1) / math.sqrt(count), unseen)
+        standard_error = math.hypot(np.std(self._errors, ddof=1) / math.sqrt(len(self._errors)), self._unseen())
         error = min(max(np.mean(self._errors), self._low), self._high)
         return float(error), min(standard_error, abs(self._high - self._low) / 2)
 
@@ -126,14 +128,18 @@ class SequentialRun:
         low, high = losses.max(axis=1), losses.sum(axis=1)
         bracketed = (high - low <= 2 * noise) | (rates < low / 2)
         pattern = np.where(bracketed[:, None], losses, sampled)
+        high = np.minimum(high, 1)
         rates = np.where(bracketed, (low + high) / 2, rates.clip(low, high))
-        noise = np.where(bracketed, (high - low) / 2, noise)
+        # As overall, one unseen point is allowed for: a class may win only in a region that no point met.
+        unseen = np.minimum(self._unseen() * self._integrator.unit / priors, 1 / (count * self._sizes[: len(priors)]))
+        noise = np.minimum(np.where(bracketed, np.inf, np.hypot(noise, unseen)), (high - low) / 2)
 
-        # The overall error is known best, so the classes share the difference by their uncertainty.
-        give = priors * (noise / self._integrator.unit) ** 2
-        if priors @ give > 0:
-            rates = rates + give * ((error - priors @ rates) / (priors @ give))
-        return pattern / np.maximum(pattern.sum(axis=1, keepdims=True), 1e-308) * rates.clip(0, 1)[:, None], noise
+        # The overall error is known best, so the classes share the difference by their uncertainty, within limits.
+        for _ in range(_SHARING_ROUNDS):
+            excess = (error - priors @ rates) / self._integrator.unit
+            give = priors * noise / self._integrator.unit * (rates < high if excess > 0 else rates > low)
+            rates = (rates + noise * give * excess / max(give @ give, 1e-300)).clip(low, high)
+        return pattern / np.maximum(pattern.sum(axis=1, keepdims=True), 1e-308) * rates[:, None], noise
 
 
 @contextmanager

@@ -108,6 +108,12 @@ def test_a_tiny_class_error_does_not_absorb_the_overall_errors_rounding():
         assert 0.999 * losses.max() <= be.bayes_error(classes, rng=seed).class_errors[0] <= 1.001 * losses.sum()
 
 
+def test_the_work_limit_can_be_lifted():
+    classes, _ = PROBLEMS["fan"](np.random.default_rng(0))
+    with np.errstate(invalid="raise"):
+        assert be.bayes_error(classes, rng=0, max_samples=np.inf).error == be.bayes_error(classes, rng=0).error
+
+
 def test_an_error_that_underflows_is_bracketed_not_called_zero():
     with pytest.warns(be.PrecisionWarning, match="too small to sample"):
         result = be.bayes_error(be.Classes(200 * np.eye(3), [np.eye(3)] * 3))

@@ -57,7 +57,7 @@ class SequentialRun:
         needed = 0 if self._high - self._low < 2 * target else needed
         self._sizes = proposal.allocate(min(max(needed, _MIN_SAMPLES), limit / 2) / _MIN_REPLICATES)
         self._pilot_samples = int(pilot.sum())
-        self._most_replicates = max((limit - pilot.sum()) // self._sizes.sum(), 4)
+        self._most_replicates = max(np.floor((limit - pilot.sum()) / self._sizes.sum()), 4)
         self._errors: list[float] = []
         self._class_masses: list[tuple[Floats, Floats]] = []  # misclassified, and in all
         self._joint = np.zeros_like(pairwise.losses)

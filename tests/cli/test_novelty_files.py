@@ -43,6 +43,13 @@ def test_other_bands_are_refused(train):
     assert "but has red, green, nir, swir" in run(f"{train} other.csv", 1)
 
 
+def test_a_header_of_wavelengths_is_not_a_sample():
+    table = TABLE.set_axis(["class", "450", "550.5", "650"], axis=1)
+    saved(table, "train.csv")
+    saved(table[["650", "450", "550.5"]], "new.csv")
+    assert distances("train.csv new.csv") == pytest.approx(distances("named.csv named.csv"))
+
+
 def test_calibration_takes_only_the_known_class_and_no_fills():
     further = sample_table(per_class=40, seed=1)
     saved(further[1:40][BANDS], "clean.csv")

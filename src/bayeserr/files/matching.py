@@ -7,6 +7,7 @@ from pathlib import Path
 from bayeserr.exceptions import InputError
 from bayeserr.files.description import Description
 from bayeserr.files.formats import open_source, reading
+from bayeserr.files.labels import spelling
 from bayeserr.files.names import NoSuchColumnError, listing
 from bayeserr.files.options import ReadOptions
 from bayeserr.files.readers import load_samples
@@ -29,11 +30,25 @@ def load_like(known: Description, path: Path, options: ReadOptions) -> Samples:
 
     with reading(path):
         source = open_source(path, unlabelled, labelled=False)
+        if options.header_row is None and (header_row := _row_of_wavelengths(known, source)):
+            return load_like(known, path, replace(options, header_row=header_row))
         features, notes = _match(known, source)
     labelled = options.classes is not None and known.label in source.ignored
     chosen = replace(options, label=known.label) if labelled else unlabelled
     samples = load_samples(path, replace(chosen, features=features), labelled=labelled)
     return replace(samples, description=replace(samples.description, notes=notes + samples.description.notes))
+
+
+def _row_of_wavelengths(known: Description, source: Source) -> int | None:
+    """The number of the first row if it is no sample but a header of numbers, which include the known bands' names."""
+    by_position = _is_numbered(known) or set(known.features) <= set(source.features)
+    if by_position or source.unit != "row" or not _is_numbered(source):
+        return None
+    first = next(source.blocks(), None)
+    if first is None or not len(first.X):
+        return None
+    cells = set(map(spelling, first.X[0].tolist()))
+    return int(first.rows[0]) if cells >= set(map(spelling, known.features)) else None
 
 
 def _match(known: Description, source: Source) -> tuple[tuple[str, ...], list[str]]:

@@ -132,6 +132,12 @@ def test_keeping_some_classes(tmp_path):
         assert_fits(read_classes(path, **options), TABLE[:60])
 
 
+@pytest.mark.parametrize("names", [("Corn", "# Corn"), ("1", "#1")])
+def test_commented_rows_are_pointed_out(tmp_path, names):
+    notes = open_dataset(saved(sample_table(names=names), tmp_path / "t.csv")).description.notes
+    assert f"'{names[0]}' and '{names[1]}' look alike" in notes[0]
+
+
 def test_a_mistyped_label_is_pointed_out(tmp_path):
     table = TABLE.copy()
     table.loc[5, "class"] = "WHEAT"

@@ -74,7 +74,8 @@ def doubts_about(spellings: Sequence[str]) -> list[str]:
     """Notes on labels that were kept as classes but may be slips."""
     alike = defaultdict(list)
     for text in spellings:
-        alike[re.sub(r"[ _.]", "", text.casefold()) if text[0].isalpha() else text].append(f"'{text}'")
+        bare = text.lstrip("# ")  # a row that was commented out
+        alike[re.sub(r"[ _.]", "", bare.casefold()) if bare[:1].isalpha() else bare].append(f"'{text}'")
     notes = [
         f"The labels {' and '.join(texts)} look alike but are taken as different classes."
         for texts in alike.values()

@@ -64,7 +64,7 @@ class Moments:
         names = sorted(self.scatters, key=lambda name: (0, name) if isinstance(name, Real) else (1, str(name)))
         if single := [name for name in names if self.scatters[name].count < 2]:
             raise InputError(
-                f"Class {listed(single)} has 1 sample, too few for a covariance. "
+                f"One sample is too few for a covariance, and is all that there is of class {listed(single)}. "
                 "Add samples, correct the label, or leave the class out."
             )
         scatters = [self.scatters[name] for name in names]

@@ -121,3 +121,10 @@ def test_a_failed_write_keeps_the_old_file(tmp_path):
         partial.write_text("half")
         raise KeyboardInterrupt
     assert [file.read_text("utf-8") for file in tmp_path.iterdir()] == ["'=name,value\n'=1+1,-1\né,2\n"]
+
+
+def test_a_failure_to_write_names_the_users_path(tmp_path):
+    (tmp_path / "taken").mkdir()
+    with pytest.raises(OSError, match="taken") as failure:
+        write_csv(pd.DataFrame({"a": [1]}), tmp_path / "taken")
+    assert "partial" not in str(failure.value)

@@ -132,7 +132,7 @@ def test_errors_on_samples_match_refitting(training):
 
 
 def test_hold_out_names_a_class_with_one_group(training):
-    with pytest.raises(be.InputError, match="Class 0 lies in fewer than two groups"):
+    with pytest.raises(be.InputError, match="fewer than two groups of class 0"):
         be.hold_out(*training, np.arange(48) // 12)
 
 

@@ -74,7 +74,7 @@ def hold_out(classes: Classes, X: ArrayLike, y: ArrayLike, groups: ArrayLike, *,
                 parts[name][fold] = moments.scatters[index]
     if alone := [name for name in classes.names if len(parts[name]) < 2]:
         raise InputError(
-            f"Class {listed(alone)} lies in fewer than two groups, so holding one out leaves nothing to learn from. "
+            f"There are fewer than two groups of class {listed(alone)}, so holding one out leaves nothing to fit. "
             "Add groups, or leave the class out."
         )
 

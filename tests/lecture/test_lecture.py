@@ -89,6 +89,25 @@ def test_the_shapes_tell_the_tests_apart(tables):
     assert along.subspace < 0.5 < along.mahalanobis
 
 
+@pytest.mark.parametrize("shape", [(200, 2), (13, 12), (25, 12)])
+def test_the_network_does_not_depend_on_the_order_of_sums(shape):
+    """Reversing the rows changes the last bits of every gradient, as another processor would."""
+    points = np.random.default_rng(0).standard_normal(shape)
+    forward, backward = manifold.ManifoldTest(n_components=1), manifold.ManifoldTest(n_components=1)
+    for test, ordered in [(forward, points), (backward, points[::-1])]:
+        test._fit_standardised(ordered, np.random.RandomState(0))
+    np.testing.assert_array_equal(forward.network_.predict(points), backward.network_.predict(points))
+
+
+def test_the_network_descends_the_loss_that_it_reports():
+    """The loss whose gradient scikit-learn computes is a sum over the features."""
+    points = np.random.default_rng(0).standard_normal((30, 4))
+    network = manifold._Network(hidden_layer_sizes=(3,), solver="lbfgs", alpha=1.0, max_iter=5000, random_state=0)
+    network.fit(points, points)
+    squares = [network.predict(points) - points, *network.coefs_]
+    assert network.loss_ == pytest.approx(sum((values**2).sum() for values in squares) / (2 * len(points)))
+
+
 def test_small_crops_lose_only_the_tests_that_they_cannot_support(tables):
     areas = tables["lecture_crop_areas"].set_index("crop")
     assert "Oats" not in areas.index

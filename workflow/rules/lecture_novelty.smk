@@ -2,12 +2,6 @@
 
 results.section("The lecture: single-hypothesis tests")
 
-# Training a network magnifies the rounding of the BLAS, so another processor finds a slightly different manifold.
-# Averages hardly move, but a rate at one threshold rests on a single extreme point, and only a gross change is caught.
-NETWORK_AREAS = {"manifold": Tolerance(atol=0.05)}
-NETWORK_MEAN_RATES = {"manifold": Tolerance(atol=0.015)}
-NETWORK_RATES = {"manifold": Tolerance(atol=0.6)}
-
 # What the regions are drawn from. They are large, and the tables of the same tests are verified in their place.
 SHAPE_DRAWINGS = {name: f"results/drawings/{name}.csv" for name in ("lecture_shape_margins", "lecture_shape_points")}
 
@@ -17,14 +11,12 @@ rule lecture_shapes:
         results.table(
             "lecture_shape_areas",
             "For each shape and test, the area under the ROC curve against uniform outliers.",
-            columns=NETWORK_AREAS,
         ),
         results.table(
             "lecture_shape_rates",
             "The rates at each test's own threshold. For the plane, also the detection of points far along it.",
-            columns=NETWORK_RATES,
         ),
-        results.table("lecture_shape_roc", "The detection rate at each false-alarm rate.", columns=NETWORK_RATES),
+        results.table("lecture_shape_roc", "The detection rate at each false-alarm rate."),
         SHAPE_DRAWINGS.values(),
     params:
         call(
@@ -45,10 +37,9 @@ rule lecture_crops:
             "lecture_crop_areas",
             """The area under the ROC curve, with each class of Indian Pines as the known one and the rest as novel.
             A test that needs more pixels than the class has is empty.""",
-            columns=NETWORK_AREAS,
         ),
-        results.table("lecture_crop_rates", "The rates at each test's own threshold.", columns=NETWORK_RATES),
-        results.table("lecture_crop_roc", "The ROC curves of the same tests.", columns=NETWORK_RATES),
+        results.table("lecture_crop_rates", "The rates at each test's own threshold."),
+        results.table("lecture_crop_roc", "The ROC curves of the same tests."),
     params:
         call(
             "bayeserr.replication.lecture.known_crops:crop_tables",
@@ -68,7 +59,6 @@ rule lecture_false_alarms:
             "lecture_false_alarms",
             """The mean false-alarm rate on new points for each test and threshold, its standard error, and the
             standard deviation from one training set to the next.""",
-            columns=NETWORK_MEAN_RATES,
         ),
     params:
         call(
@@ -109,7 +99,7 @@ rule lecture_novelty_figures:
         ),
         results.figure(
             "lecture_false_alarms",
-            "Slide 16. Does the threshold give the rate that was asked for?",
+            "Slide 16. The false-alarm rate that each threshold really gives",
             """Means, with 95% intervals, over training sets of {{ config.lecture_false_alarms.training }} points in 12
             features. The heavy-tailed class is multivariate t with 3 degrees of freedom, and the real ones are the
             nine largest of Indian Pines. “Other half” trains on the north or the south of a class and tests on the

@@ -123,7 +123,7 @@ def mean_of_squared_distance(lecture_distance_moments: pd.DataFrame) -> Finding:
     return Finding(
         computed=f"{ratios.min():.2f} N to {ratios.max():.2f} N with the true m and Σ; with estimates, "
         f"{listed(estimated['mean'], '.1f')} at N = {listed(estimated.features)}",
-        uncertainty=f"standard errors up to {(estimated.mean_standard_error / estimated['mean']).max():.1%}",
+        uncertainty=f"standard errors up to {(known.mean_standard_error / known['mean']).max():.1%}",
         holds=_worst(known["mean"] - known.features, known.mean_standard_error) < STANDARD_ERRORS,
     )
 
@@ -188,11 +188,9 @@ def central_limit(lecture_normal_approximation: pd.DataFrame) -> Finding:
 def other_distances(lecture_shape_areas: pd.DataFrame, lecture_shape_rates: pd.DataFrame) -> Finding:
     clusters, plane, curve = (row(lecture_shape_areas, shape=shape) for shape in ("clusters", "plane", "curve"))
     along = row(lecture_shape_rates, measure="detection_along_plane")
-    # The network's digits differ between processors.
-    manifold = f"{'above' if curve.manifold > GOOD_AREA else 'not above'} {GOOD_AREA}"
     return Finding(
         computed=f"mixture on clusters {clusters.mixture:.2f} (d² {clusters.mahalanobis:.2f}); subspace on a plane "
-        f"{plane.subspace:.2f} (d² {plane.mahalanobis:.2f}); manifold on a curve {manifold} "
+        f"{plane.subspace:.2f} (d² {plane.mahalanobis:.2f}); manifold on a curve {curve.manifold:.2f} "
         f"(d² {curve.mahalanobis:.2f}). The subspace detects {along.subspace:.0%} of points far along the plane",
         uncertainty="one training set for each shape",
         holds=min(clusters.mixture, plane.subspace, curve.manifold) > GOOD_AREA,

@@ -13,7 +13,7 @@ ROC_FALSE_ALARMS = np.array([0, 1, 2, 3, 5, 7, 10, 15, 20, 30, 40, 50, 60, 80, 1
 
 
 class Scoreboard:
-    """Results by case, with a column for each test, so that each test can be verified to its own tolerance."""
+    """Results by case, with a column for each test."""
 
     def __init__(self) -> None:
         self._areas: dict[str, dict[str, float]] = defaultdict(dict)

@@ -10,13 +10,19 @@ CHUNK_ROWS = 100_000
 
 # Only an empty cell is missing: "None" and "NA" may be names.
 _MISSING: dict[str, Any] = {"keep_default_na": False, "na_values": [""]}
+_FORMULA_GUARD = r"^'([=+\-@\t\r])"
 
 
 def read_table(path: str | Path) -> pd.DataFrame:
-    return pd.read_csv(path, low_memory=False, **_MISSING)
+    return _unguarded(pd.read_csv(path, low_memory=False, **_MISSING))
 
 
 def read_chunks(path: str | Path, columns: Sequence[str] | None = None) -> Iterator[pd.DataFrame]:
     """A table of any length, in pieces of bounded size."""
     with pd.read_csv(path, usecols=columns, chunksize=CHUNK_ROWS, **_MISSING) as chunks:
-        yield from chunks
+        yield from map(_unguarded, chunks)
+
+
+def _unguarded(table: pd.DataFrame) -> pd.DataFrame:
+    """Without the apostrophes by which `write_csv` keeps a spreadsheet from running a name as a formula."""
+    return table.replace(_FORMULA_GUARD, r"\1", regex=True)

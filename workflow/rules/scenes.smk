@@ -59,8 +59,9 @@ rule figure_4:
             between fields and with mixed pixels; real pixels of Indian Pines (Baumgardner, Biehl and Landgrebe,
             2015){{ "; the file named in own_data" if config.own_data }}.
             Lines show the first run, with {{ config.samples_per_class | thousands }} simulated samples a class.
-            Shading spans the central 95% of {{ config.runs }} runs. Each run draws a synthetic scene afresh, whereas
-            real pixels stay fixed and only the simulation varies. {{ tables.fig4_scenes.note.dropna() | join }}""",
+            Shading spans the central 95% of {{ config.runs }} runs, and is grey where the two overlap.
+            Each run draws a synthetic scene afresh, whereas real pixels stay fixed and only the simulation varies.
+            {{ tables.fig4_scenes.note.dropna() | join }}""",
         ),
         results.figure(
             "fig4_gap",

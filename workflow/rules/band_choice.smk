@@ -46,8 +46,8 @@ rule band_choice_figure:
             The synthetic crops and Indian Pines (Baumgardner, Biehl and Landgrebe, 2015) stand in for the paper's data.
             {% set losses = tables.band_choice.groupby(["measure", "aggregate"]).loss.mean() -%}
             Over all cases the mean loss runs from {{ "%.2f" % (100 * losses.min()) }} points
-            ({{ losses.idxmin() | join(", ") | replace("_", " ") }}) to {{ "%.2f" % (100 * losses.max()) }}
-            ({{ losses.idxmax() | join(", ") | replace("_", " ") }}).""",
+            ({{ losses.idxmin() | join(", ") }}) to {{ "%.2f" % (100 * losses.max()) }}
+            ({{ losses.idxmax() | join(", ") }}).""",
         ),
     params:
         call("bayeserr.replication.band_choice_plot:plot_band_choice"),

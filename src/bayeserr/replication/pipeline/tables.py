@@ -1,16 +1,19 @@
 """Reads result tables back."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from bayeserr.output import FORMULA_STARTS
+
 CHUNK_ROWS = 100_000
 
 # Only an empty cell is missing: "None" and "NA" may be names.
 _MISSING: dict[str, Any] = {"keep_default_na": False, "na_values": [""]}
-_FORMULA_GUARD = r"^'([=+\-@\t\r])"
+_FORMULA_GUARD = f"^'([{re.escape(''.join(FORMULA_STARTS))}])"
 
 
 def read_table(path: str | Path) -> pd.DataFrame:

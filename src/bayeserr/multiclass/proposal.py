@@ -54,10 +54,9 @@ class Proposal:
         height, s = tilted_peak(pairwise.pair[tilted], pairwise.threshold[tilted])
         powers = np.eye(count)[first] * (1 - s[:, None]) + np.eye(count)[second] * s[:, None]
         for part in blocks(len(tilted), 2**20 // classes.n_features**2):
-            i, j, weight = first[part], second[part], s[part, None, None]
-            basis = np.linalg.inv(np.linalg.cholesky((1 - weight) * precisions[i] + weight * precisions[j]).mT)
-            pull = weight * precisions[j] @ (means[j] - means[i])[..., None]
-            maps[count:][part] = np.concatenate([basis, means[i, :, None] + basis @ (basis.mT @ pull)], axis=2)
+            i, j = first[part], second[part]
+            basis, centre = tilted_normal(means[i], precisions[i], means[j], precisions[j], s[part, None, None])
+            maps[count:][part] = np.concatenate([basis, centre], axis=2)
         masses = closeness[first, second]
         return cls(
             origin,
@@ -87,6 +86,15 @@ class Proposal:
                     np.matmul(maps[..., :-1], lattice.points(size, shifts, part), out=by_component)
                     by_component += maps[..., -1:]
                     yield points
+
+
+def tilted_normal(
+    mean_1: Floats, precision_1: Floats, mean_2: Floats, precision_2: Floats, s: Floats | float
+) -> tuple[Floats, Floats]:
+    """A square root of the covariance, (..., n, n), and the mean, (..., n, 1), of the density ∝ p1^(1−s) p2^s."""
+    basis = np.linalg.inv(np.linalg.cholesky((1 - s) * precision_1 + s * precision_2).mT)
+    pull = s * precision_2 @ (mean_2 - mean_1)[..., None]
+    return basis, mean_1[..., None] + basis @ (basis.mT @ pull)
 
 
 def _turned_to_rivals(classes: Classes, precisions: Floats, index: int, closeness: Floats) -> Floats:

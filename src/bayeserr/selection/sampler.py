@@ -12,6 +12,7 @@ import numpy as np
 from bayeserr.arrays import CACHE_DOUBLES, Floats, Integers, blocks
 from bayeserr.multiclass.discriminants import new_points
 from bayeserr.multiclass.lattice import MAX_POINTS, NormalLattice
+from bayeserr.multiclass.proposal import tilted_normal
 from bayeserr.selection.cuts import Cuts
 from bayeserr.selection.screens import BHATTACHARYYA
 from bayeserr.selection.stack import Stack, determinant_terms
@@ -92,9 +93,8 @@ class Sampler:
         i, j = self._first[component], self._second[component]
         basis, centre = cuts.cholesky[:, i], cuts.means[:, i, :, None]
         if i != j:
-            own, other = (cuts.whitening[:, index].mT @ cuts.whitening[:, index] / 2 for index in (i, j))
-            basis = np.linalg.inv(np.linalg.cholesky(own + other).mT)
-            centre = centre + basis @ (basis.mT @ (other @ (cuts.means[:, j, :, None] - centre)))
+            own, other = (cuts.whitening[:, index].mT @ cuts.whitening[:, index] for index in (i, j))
+            basis, centre = tilted_normal(cuts.means[:, i], own, cuts.means[:, j], other, 0.5)
         linear = (cuts.whitening.reshape(len(basis), -1, self._size) @ basis).reshape(cuts.whitening.shape)
         offsets = np.einsum("nmij,nmj->nmi", cuts.whitening, centre.mT - cuts.means)
         return np.concatenate([offsets[..., None], linear], axis=-1).transpose(2, 1, 0, 3)

@@ -10,7 +10,7 @@ from bayeserr.arrays import CACHE_DOUBLES, Floats, blocks, frozen
 from bayeserr.covariance import factor
 from bayeserr.exceptions import InputError
 from bayeserr.statistics import Priors, Statistics
-from bayeserr.two_class.pair import Pair, diagonalise
+from bayeserr.two_class.pair import Pair, diagonalise, prior_within_pair
 
 MAX_PAIRS_WORK = 10**12
 
@@ -47,7 +47,7 @@ class Classes(Statistics):
     def pair(self, a: Hashable, b: Hashable) -> Pair:
         """Classes `a` and `b`, by name or by position if unnamed, in the coordinates that make `a` N(0, I)."""
         first, second = self.index(a), self.index(b)
-        return Pair(*self.diagonalise(first, second)[:2], self._prior_of(first, second))
+        return Pair(*self.diagonalise(first, second)[:2], prior_within_pair(self.priors[first], self.priors[second]))
 
     def pairs(self) -> Pair:
         """Every pair as one batch, in the order of `numpy.triu_indices(M, 1)`."""
@@ -60,11 +60,9 @@ class Classes(Statistics):
             )
         parts = blocks(len(first), 8 * CACHE_DOUBLES // self.n_features**2)
         means, variances = zip(*(self.diagonalise(first[part], second[part])[:2] for part in parts), strict=True)
-        return Pair(np.concatenate(means), np.concatenate(variances), self._prior_of(first, second))
-
-    def _prior_of(self, first: Any, second: Any) -> Floats:
-        """The first's prior within the pair, which must not round to 1."""
-        return np.minimum(self.priors[first] / (self.priors[first] + self.priors[second]), np.nextafter(1, 0))
+        return Pair(
+            np.concatenate(means), np.concatenate(variances), prior_within_pair(self.priors[first], self.priors[second])
+        )
 
     def diagonalise(self, first: Any, second: Any) -> tuple[Floats, Floats, Floats]:
         """`two_class.pair.diagonalise` for the classes at these positions."""

@@ -138,3 +138,8 @@ def test_by_size_follows_the_known_curve():
     table = select_by_size(on_a_line(gaps), 4, rng=0)
     assert list(table.features) == [(1,), (1, 4), (1, 2, 4), (0, 1, 2, 4)]
     np.testing.assert_allclose(table.score, [line_error(gaps, features) for features in table.features], rtol=0.02)
+
+
+def test_a_prior_that_rounds_to_one_within_its_pair_is_accepted():
+    classes = be.Classes([[0, 0], [1, 30]], [np.eye(2)] * 2, [1, 1e-18])
+    assert be.select_features(classes, 1).features[0] == (1,)

@@ -9,7 +9,7 @@ from bayeserr.arrays import Floats, Integers
 from bayeserr.covariance import try_factor
 from bayeserr.exceptions import SingularCovarianceError
 from bayeserr.statistics import Statistics
-from bayeserr.two_class.pair import Pair, diagonalise
+from bayeserr.two_class.pair import Pair, diagonalise, prior_within_pair
 
 
 @dataclass(frozen=True)
@@ -40,4 +40,4 @@ class Cuts:
         mean, variance, _ = diagonalise(
             gap, self.cholesky[:, first], self.whitening[:, first], self.cholesky[:, second]
         )
-        return Pair(mean, variance, self.priors[first] / (self.priors[first] + self.priors[second]))
+        return Pair(mean, variance, prior_within_pair(self.priors[first], self.priors[second]))

@@ -84,6 +84,11 @@ def diagonalise(
     return mean, np.where(equal, 1.0, deviations**2), axes
 
 
+def prior_within_pair(first: Floats, second: Floats) -> Floats:
+    """The first class's share of two priors, which must not round to 1."""
+    return np.minimum(first / (first + second), np.nextafter(1, 0))
+
+
 def log_ratio(a: Floats, b: Floats) -> Floats:
     """ln(a/b), to full relative accuracy even when a is close to b."""
     return np.copysign(np.log1p(np.abs(a - b) / np.minimum(a, b)), a - b)

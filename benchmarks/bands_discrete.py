@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 import bayeserr as be
-from bayeserr._model.discriminants import classify
+from bayeserr._model.decisions import classify
 from benchmarks.real_problems import table
 
 NAMES = "zoo", "dermatology", "car", "flare", "led7digit", "hayes-roth", "ionosphere"

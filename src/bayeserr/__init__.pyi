@@ -17,7 +17,7 @@ from ._classifier.estimator import NormalClassifier as NormalClassifier
 from ._map.classify import classify_file as classify_file
 from ._map.result import Classification as Classification
 from ._model.classes import Classes as Classes
-from ._model.discriminants import classify as classify
+from ._model.decisions import classify as classify
 from ._model.pair import Pair as Pair
 from ._model.statistics import Statistics as Statistics
 from ._model.subclasses import Subclasses as Subclasses

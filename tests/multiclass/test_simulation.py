@@ -13,6 +13,7 @@ from bayeserr._model.discriminants import Discriminants, new_points, winners
 from bayeserr._multiclass.colouring import colour
 from bayeserr._multiclass.error_count import ErrorCount
 from bayeserr._multiclass.normals import BoxMuller
+from bayeserr._multiclass.simulation import whitened
 
 
 @pytest.fixture
@@ -30,12 +31,12 @@ def test_decisions_equal_those_of_the_papers_plain_route(n_features):
     rng = np.random.default_rng(1)
     classes, _ = known_answers.blocks(3, 2, 2.5, n_features, rng, unequal_priors=True)
     draws, plain_counts = [], []
-    for mean, covariance, cholesky in zip(classes.means, classes.covariances, classes.cholesky, strict=True):
-        samples = colour(rng.standard_normal((250, n_features)), mean, covariance)
+    for index, (mean, cholesky) in enumerate(zip(classes.means, classes.cholesky, strict=True)):
+        samples = colour(rng.standard_normal((250, n_features)), mean, classes.covariances[index])
         plain = plain_decisions(classes, samples)
         points = new_points(n_features, 250)
         points[1:] = np.linalg.solve(cholesky, (samples - mean).T)
-        discriminants = Discriminants(classes, mean, cholesky)
+        discriminants = Discriminants(whitened(classes, classes, index), np.zeros(n_features))
         assert_array_equal(winners(discriminants(points)), plain)
         assert_array_equal(winners(discriminants.nested(points))[-1], plain)
         draws.append(points[1:].T)
@@ -76,7 +77,7 @@ def test_identical_classes_tie_toward_the_first(problem):
 
 def test_memory_does_not_grow_with_the_samples(problem):
     peaks = []
-    for size in (20_000, 400_000):
+    for size in (100_000, 1_000_000):
         tracemalloc.start()
         be.simulate(problem[0], size, nested=True, rng=0)
         peaks.append(tracemalloc.get_traced_memory()[1])

@@ -12,7 +12,7 @@ from bayeserr._assessment.forecast import Forecast
 from bayeserr._assessment.intervals import HeldOutError
 from bayeserr._assessment.refitting import sample_decisions
 from bayeserr._model.classes import as_classes
-from bayeserr._model.discriminants import classify
+from bayeserr._model.decisions import classify
 from bayeserr._model.moments import Scatter
 from bayeserr._model.samples import LabelledSamples, labelled_samples, rows_by_code
 from bayeserr._model.statistics import Statistics, as_statistics

@@ -5,15 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayeserr._model.classes import Classes
+from bayeserr._model.decisions import Decider
 from bayeserr._model.discriminants import Discriminants, winners
 from bayeserr._model.subclasses import Subclasses
 from bayeserr._util.arrays import Booleans, Floats, Integers, blocked_work, blocks
 
-# Twice the bytes of the kernel's own blocks of doubles, since threads wait for one another between NumPy's calls.
-_BLOCK_BYTES_FACTOR = 16
-# Nearly singular or far-flung classes pass this, and are decided in double precision alone.
-_MOST_ROUNDING = 0.003
+_BLOCKS_A_CALL = 2  # of the kernel's own size, since threads wait for one another between NumPy's calls
 
 
 class Labelled(NamedTuple):
@@ -34,37 +31,35 @@ class Labeller:
         components = rule.components
         with np.errstate(over="ignore", invalid="ignore"):
             origin = np.nan_to_num((components.priors @ components.means).astype(np.float32))
-            self._origin, self._double = origin[:, None], Discriminants(components, origin.astype(np.float64))
-            self._single, self._rounding = self._double.in_single_precision(), _rounding(components, origin)
-        self._offsets = self._double.constants - self._double.constants.min()
+            self._origin, self._decider = origin[:, None], Decider(components, origin.astype(np.float64))
 
     @blocked_work()
     def __call__(self, values: np.ndarray) -> Labelled:
-        if not self._rounding < _MOST_ROUNDING:
-            return self._label(values, np.float64)[0]
+        single, double = self._decider.single, self._decider.double
+        if single is None:
+            return self._label(values, double)[0]
         with np.errstate(over="ignore", invalid="ignore"):
-            labelled, doubtful = self._label(values, np.float32)
-        for column, mended in zip(labelled, self._label(values[:, doubtful], np.float64)[0], strict=True):
+            labelled, doubtful = self._label(values, single)
+        for column, mended in zip(labelled, self._label(values[:, doubtful], double)[0], strict=True):
             if column is not None and mended is not None:
                 column[doubtful] = mended
         return labelled
 
     @blocked_work()
     def least_distances(self, values: np.ndarray) -> Floats:
-        return np.concatenate([distances.min(axis=0) for _, distances in self._distances(values, np.float64)])
+        return np.concatenate([each.min(axis=0) for _, each in self._distances(values, self._decider.double)])
 
-    def _label(self, values: np.ndarray, dtype: type[np.floating]) -> tuple[Labelled, Booleans]:
+    def _label(self, values: np.ndarray, kernel: Discriminants) -> tuple[Labelled, Booleans]:
         """The decisions, and which of them single precision leaves in doubt."""
-        rule, count, offsets = self.rule, values.shape[1], self._offsets.astype(dtype)
+        rule, count, offsets = self.rule, values.shape[1], kernel.constants - kernel.constants.min()
         positions, doubtful = np.empty(count, np.min_scalar_type(len(rule.names))), np.empty(count, dtype=bool)
         probabilities = np.empty(count, np.float32) if self._probability else None
         is_split = len(rule.parents) > len(rule.names)
-        for part, scores in self._distances(values, dtype):
+        for part, scores in self._distances(values, kernel):
             nearest = None if self.threshold is None else scores.min(axis=0)
             scores += offsets
             least = scores.min(axis=0)
-            # Two scores can each be out by the rounding, and subclasses 20 beyond the least add nothing.
-            margin = (least + (21 if is_split else 1)) * (2.5 * self._rounding)
+            margin = self._decider.margin(least + 20 if is_split else least)  # subclasses 20 beyond add nothing
             posteriors = rule.probabilities(scores, np.float32) if is_split or self._probability else scores[:0]
             if is_split:
                 positions[part], close = winners(-posteriors), posteriors >= posteriors.max(axis=0) * (1 - margin)
@@ -80,24 +75,11 @@ class Labeller:
             probabilities[positions == len(rule.names)] = np.nan
         return Labelled(positions, probabilities), doubtful
 
-    def _distances(self, values: np.ndarray, dtype: type[np.floating]) -> Iterator[tuple[slice, np.ndarray]]:
-        kernel = self._single if dtype is np.float32 else self._double
-        size, origin = kernel.block_size * _BLOCK_BYTES_FACTOR // np.dtype(dtype).itemsize, self._origin.astype(dtype)
+    def _distances(self, values: np.ndarray, kernel: Discriminants) -> Iterator[tuple[slice, np.ndarray]]:
+        dtype = kernel.constants.dtype
+        size, origin = _BLOCKS_A_CALL * kernel.block_size, self._origin.astype(dtype)
         points = np.ones((1 + len(values), min(size, values.shape[1])), dtype)
         for part in blocks(values.shape[1], size):
             block = points[:, : part.stop - part.start]
             np.subtract(values[:, part], origin, out=block[1:])
             yield part, kernel.distances(block)
-
-
-def _rounding(classes: Classes, origin: np.ndarray) -> float:
-    """A bound on the error of a squared distance d² in single precision, as a share of 1 + d².
-
-    A point at distance d is within d standard deviations of the mean in each band, which bounds the terms of the
-    whitening product, and each sum of n terms loses at most about n units in the last place.
-    """
-    deviations, offsets = np.sqrt(classes.covariances.diagonal(0, 1, 2)), np.abs(classes.means - origin)
-    if not 1e-20 < deviations.min() <= deviations.max() < 1e20:
-        return np.inf
-    terms = np.linalg.norm(np.abs(classes.whitening) @ (2 * (offsets + deviations))[..., None], axis=1).max()
-    return float((classes.n_features + 4) * 2.0**-24 * (terms + 1))

@@ -7,25 +7,21 @@ from itertools import pairwise
 from operator import iadd
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import DTypeLike
 
-from bayeserr._model.classes import as_classes
 from bayeserr._model.factored import Factored
-from bayeserr._model.samples import as_samples
-from bayeserr._model.statistics import Statistics
-from bayeserr._util.arrays import CACHE_DOUBLES, Booleans, Floats, Integers, blocked_work, blocks
-from bayeserr._util.threads import mapped
+from bayeserr._util.arrays import CACHE_DOUBLES, Booleans, Floats, Integers, blocks
 
-_PANEL = 24
-_SHARE = 2**16  # samples that a thread takes at a time
+_PANEL_ROWS = 48  # features × classes: enough for an efficient product
+_PANELS = 5  # with more, adding up the panels costs more than their zeros save
+_MAX_PANEL = 24  # features
 
 
 class Discriminants:
     """Every class's g at points x = origin + basis·z, as a function of z.
 
-    With a class's mean and Cholesky factor as origin and basis, this is Whitsitt and Landgrebe's equations 12 and
-    13: raw N(0, I) draws stand for that class. Their eigenvectors would do as well, but triangular maps make the
-    first k squares the distance in the first k features, so one product serves all nested feature sets.
+    Cholesky factors are triangular, so the first k squares make the distance in the first k features, and one product
+    serves all nested feature sets.
 
     Points are the columns of an array (1 + n, B) whose first row is ones; see `new_points`.
     """
@@ -40,28 +36,33 @@ class Discriminants:
         offsets = classes.whitening @ (origin - classes.means)[..., None]
         maps = np.concatenate([offsets, linear], axis=-1)
         maps = maps.reshape(-1, *maps.shape[-2:]).transpose(1, 0, 2)
-        # Each panel of features leaves out the zeros to its right, which are half the product when n is large.
-        widths = [(part, 1 + part.stop if triangular else maps.shape[2]) for part in blocks(len(maps), _PANEL)]
+        # Each panel of features leaves out the zeros to its right, which are half the product when there are many.
+        parts = blocks(len(maps), max(_PANEL_ROWS // maps.shape[1], min(len(maps) // _PANELS, _MAX_PANEL)))
+        widths = [(part, 1 + part.stop if triangular else maps.shape[2]) for part in parts]
         self._panels = [(part, maps[part, :, :width].reshape(-1, width)) for part, width in widths]
-        steps = 2 * np.log(classes.cholesky.diagonal(0, -2, -1))
-        steps[..., 0] -= 2 * np.log(classes.priors)
-        self._constant_steps = steps.reshape(-1, len(maps)).T[..., None]
-        self.constants = self._constant_steps.sum(axis=0)
-        # As many points as keep one panel's product in the cache.
-        self.block_size = max(9 * CACHE_DOUBLES // (4 * len(self._panels[0][1])) // 64, 4) * 64
+        logs = 2 * np.log(classes.cholesky.diagonal(0, -2, -1)).cumsum(axis=-1) - 2 * np.log(classes.priors)[:, None]
+        self.nested_constants = logs.reshape(-1, len(maps)).T[..., None]
+        self.constants = self.nested_constants[-1]
+        # As many points as keep in the cache one panel's product and the sums, or the scores of all nested sets.
+        self.block_size = _block_size(len(self._panels[0][1]) + 2 * len(self.constants))
+        self.nested_block_size = _block_size(self.nested_constants.size)
 
     def in_single_precision(self) -> "Discriminants":
-        """The same for points of float32, at twice the speed. The caller must allow for the rounding."""
+        """The same for points of float32, at twice the speed. The caller must allow for the rounding.
+
+        Each g is less the least of the constants, so it is no smaller than its distance, and no larger than need be.
+        """
         single = copy.copy(self)
         single._panels = [(part, maps.astype(np.float32)) for part, maps in self._panels]
-        single.constants = self.constants.astype(np.float32)
+        single.nested_constants = (self.nested_constants - self.nested_constants.min(1, keepdims=True)).astype("f4")
+        single.constants = single.nested_constants[-1]
+        single.block_size, single.nested_block_size = 2 * self.block_size, 2 * self.nested_block_size
         return single
 
     def distances(self, points: Floats) -> Floats:
         """Squared Mahalanobis distances, (M, B)."""
-        shape = (-1, len(self.constants), points.shape[1])
-        whitened = ((maps @ points[: maps.shape[1]]).reshape(shape) for _, maps in self._panels)
-        return reduce(iadd, (np.einsum("kjb,kjb->jb", panel, panel) for panel in whitened))
+        sums = reduce(iadd, (_sum_of_squares(maps @ points[: maps.shape[1]], part) for part, maps in self._panels))
+        return sums.reshape(len(self.constants), points.shape[1])
 
     def __call__(self, points: Floats) -> Floats:
         """g, (M, B)."""
@@ -71,44 +72,42 @@ class Discriminants:
 
     def nested(self, points: Floats) -> Floats:
         """g in the first 1, 2 … n features, (n, M, B)."""
-        scores = np.empty((*self._constant_steps.shape[:2], points.shape[1]))
+        scores = np.empty((*self.nested_constants.shape[:2], points.shape[1]), points.dtype)
         for part, maps in self._panels:
             np.matmul(maps, points[: maps.shape[1]], out=scores[part].reshape(len(maps), -1))
         np.square(scores, out=scores)
-        scores += self._constant_steps
         for before, after in pairwise(scores):
             after += before
+        scores += self.nested_constants
         return scores
 
-    def wins(self, points: Floats, nested: bool) -> Integers:
-        """How many of the points each class wins, (M,) or (n, M), counted as bits without naming any winner."""
-        scores = self.nested if nested else self
-        parts = blocks(points.shape[1], self.block_size)
-        bits = np.concatenate([np.packbits(_least(scores(points[:, part])), axis=-1) for part in parts], axis=-1)
-        # Points won by this class or an earlier one, so that a tie goes to the first.
-        for before, after in pairwise(bits.swapaxes(0, -2)):
-            after |= before
-        won = np.bitwise_count(bits).sum(axis=-1, dtype=np.int32)
-        won[..., 1:] -= won[..., :-1]
-        return won
+
+def _block_size(rows: int) -> int:
+    return max(9 * CACHE_DOUBLES // (4 * rows) // 64, 4) * 64
 
 
-def new_points(n_features: int, count: int) -> Floats:
+def _sum_of_squares(whitened: Floats, features: slice) -> Floats:
+    squares = np.square(whitened, out=whitened).reshape(features.stop - features.start, -1)
+    return squares[0] if len(squares) == 1 else np.ones(len(squares), squares.dtype) @ squares
+
+
+def new_points(n_features: int, count: int, dtype: DTypeLike = np.float64) -> Floats:
     """An array for `Discriminants`, whose last n rows the caller fills."""
-    points = np.empty((1 + n_features, count))
+    points = np.empty((1 + n_features, count), dtype)
     points[0] = 1
     return points
 
 
 def winners(scores: Floats) -> Integers:
     """`argmin` over the classes of (..., M, B), which NumPy's own does slowly along that axis."""
-    count = scores.shape[-2]
+    return first_marked(scores == scores.min(axis=-2, keepdims=True))
+
+
+def first_marked(marks: Booleans) -> Integers:
+    """The first class that is marked in each column of (..., M, B)."""
+    count = marks.shape[-2]
     countdown = np.arange(count, 0, -1, dtype=np.min_scalar_type(count))[:, None]
-    return count - (_least(scores).view(np.uint8) * countdown).max(axis=-2)
-
-
-def _least(scores: Floats) -> Booleans:
-    return scores == scores.min(axis=-2, keepdims=True)
+    return count - (marks.view(np.uint8) * countdown).max(axis=-2)
 
 
 def sample_blocks(classes: Factored, samples: Floats) -> Iterator[tuple[slice, Discriminants, Floats]]:
@@ -119,42 +118,3 @@ def sample_blocks(classes: Factored, samples: Floats) -> Iterator[tuple[slice, D
         points = new_points(samples.shape[1], rows.stop - rows.start)
         np.subtract(samples[rows].T, origin[:, None], out=points[1:])
         yield rows, discriminants, points
-
-
-@blocked_work()
-def classify(classes: Statistics, X: ArrayLike, nested: bool = False, *, workers: int = 1) -> Integers:
-    """Give each sample to its most probable class, or to the first of several that tie.
-
-    Parameters
-    ----------
-    classes : Classes
-    X : array_like or DataFrame, shape (N, n)
-        A DataFrame's columns are matched to named features by name.
-    nested : bool
-        Classify with the first feature, the first two, and so on.
-    workers : int
-        The threads to use, or −1 for one a core. The result does not depend on it.
-
-    Returns
-    -------
-    ndarray of int, shape (N,), or (n, N) if nested
-        Positions in ``classes.names``.
-
-    Examples
-    --------
-    >>> import bayeserr as be
-    >>> be.classify(be.Classes([[0], [2]], [[[1]], [[1]]]), [[0.9], [1.1]]).tolist()
-    [0, 1]
-    """
-    classes = as_classes(classes, "be.classify(classes, X)")
-    samples = as_samples(X, classes.features)
-    decisions = np.empty(samples.shape[::-1] if nested else len(samples), dtype=np.intp)
-
-    def decide(share: slice) -> None:
-        for rows, discriminants, points in sample_blocks(classes, samples[share]):
-            decisions[..., share][..., rows] = winners(
-                discriminants.nested(points) if nested else discriminants(points)
-            )
-
-    list(mapped(decide, blocks(len(samples), _SHARE), workers))
-    return decisions

@@ -32,8 +32,8 @@ class BoxMuller:
 
 def _transform(words: NDArray[np.int64], shape: tuple[int, int]) -> Floats:
     coarse, fine = _directions()
-    pairs = coarse.take(words & (len(coarse) - 1))
-    pairs *= fine.take((words >> _TABLE_BITS) & (len(fine) - 1))
+    pairs = coarse.take(words & (len(coarse) - 1), mode="wrap")  # which spares the check of the bounds
+    pairs *= fine.take((words >> _TABLE_BITS) & (len(fine) - 1), mode="wrap")
     radii = words.astype(np.float64)
     radii *= 2.0**-63
     np.square(radii, out=radii)  # of a uniform on (−1, 1)

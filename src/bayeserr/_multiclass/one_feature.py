@@ -4,7 +4,7 @@ import numpy as np
 from scipy.special import ndtr
 
 from bayeserr._model.classes import Classes
-from bayeserr._model.discriminants import classify
+from bayeserr._model.decisions import classify
 from bayeserr._model.pair import pair_order
 from bayeserr._util.arrays import Floats
 

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayeserr._model.classes import Classes, as_classes
-from bayeserr._model.discriminants import Discriminants, new_points
+from bayeserr._model.decisions import Decider
+from bayeserr._model.factored import Factored
 from bayeserr._model.statistics import Statistics, require_two
 from bayeserr._model.subclasses import Subclasses
 from bayeserr._multiclass.error_count import ErrorCount
@@ -20,7 +21,7 @@ from bayeserr._util.messages import listed, wrong_type
 from bayeserr._util.threads import mapped
 
 MAX_SAMPLES = 10**11
-_BLOCKS_A_DRAW = 4
+_BATCH_DRAWS, _BATCH_SAMPLES = 5 * CACHE_DOUBLES, 2048  # at least, to spread the cost of the near ties
 _CALL = "be.simulate(classes, 1000)"
 
 # How many of the draws (samples, features) of one normal component go to each class.
@@ -97,11 +98,10 @@ def simulate(
             for block in blocks(size, block_size):
                 yield source.parents[index], tally, reserve((block.stop - block.start, components.n_features))
 
-    nesting = (components.n_features,) if nested else ()
-    counts = np.zeros((*nesting, len(names), len(names)), dtype=np.int64)
+    counts = np.zeros((components.n_features if nested else 1, len(names), len(names)), dtype=np.int64)
     for parent, won in mapped(lambda batch: (batch[0], batch[1](batch[2]())), batches(), workers):
-        counts[..., parent, :] += won
-    return ErrorCount(counts, source.priors if sampling == "selective" else None, names)
+        counts[:, parent] += won
+    return ErrorCount(counts if nested else counts[0], source.priors if sampling == "selective" else None, names)
 
 
 def _tallies(source: Subclasses, rule: Any, nested: bool) -> Callable[[int], tuple[Tally, int]]:
@@ -125,14 +125,15 @@ def _tallies(source: Subclasses, rule: Any, nested: bool) -> Callable[[int], tup
 
 
 def _whitened_tally(components: Classes, rule: Statistics, nested: bool, index: int) -> tuple[Tally, int]:
-    discriminants = Discriminants(rule, components.means[index], components.cholesky[index])
+    decider = Decider(whitened(rule, components, index), np.zeros(components.n_features))
+    return lambda draws: decider.wins(draws.T, nested), max(_BATCH_DRAWS // components.n_features, _BATCH_SAMPLES)
 
-    def tally(draws: Floats) -> Integers:
-        points = new_points(*draws.shape[::-1])
-        points[1:] = draws.T
-        return discriminants.wins(points, nested)
 
-    return tally, _BLOCKS_A_DRAW * discriminants.block_size
+def whitened(rule: Factored, classes: Factored, index: int) -> Factored:
+    """The rule in the coordinates in which one of the classes is N(0, I): the paper's equations 12 and 13."""
+    whitening = classes.whitening[index]
+    means = (whitening @ (rule.means - classes.means[index])[..., None])[..., 0]
+    return Factored(means, whitening @ rule.cholesky, rule.whitening @ classes.cholesky[index], rule.priors)
 
 
 def _predicted_tally(source: Subclasses, rule: Any, index: int) -> tuple[Tally, int]:

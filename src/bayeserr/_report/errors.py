@@ -18,7 +18,7 @@ from bayeserr._assessment.sample_errors import HeldOutCount, count_decisions
 from bayeserr._assessment.separate_test import SeparateTest
 from bayeserr._classifier.expected import TunedAssessment, assess_tuned
 from bayeserr._model.classes import Classes
-from bayeserr._model.discriminants import classify
+from bayeserr._model.decisions import classify
 from bayeserr._model.samples import encode, labelled_samples
 from bayeserr._model.statistics import require_two
 from bayeserr._multiclass.bayes_error import bayes_error

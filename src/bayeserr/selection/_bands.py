@@ -18,7 +18,7 @@ from bayeserr._assessment.folds import Folds, deal
 from bayeserr._assessment.forecast import Forecast
 from bayeserr._assessment.intervals import group_likeness, held_out_error
 from bayeserr._model.classes import Classes
-from bayeserr._model.discriminants import classify
+from bayeserr._model.decisions import classify
 from bayeserr._model.priors import class_priors
 from bayeserr._model.samples import labelled_samples, rows_by_code
 from bayeserr._model.statistics import Priors, Statistics

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bayeserr._model.covariance import try_factor
-from bayeserr._model.discriminants import classify
+from bayeserr._model.decisions import classify
 from bayeserr._model.moments import Scatter
 from bayeserr._model.samples import LabelledSamples, rows_by_code
 from bayeserr._model.statistics import Priors, Statistics

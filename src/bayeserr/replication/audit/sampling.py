@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from bayeserr._model.classes import Classes
-from bayeserr._model.discriminants import classify
+from bayeserr._model.decisions import classify
 from bayeserr._multiclass.colouring import colour
 from bayeserr._two_class.exact import exact_error
 from bayeserr._util.arrays import blocks

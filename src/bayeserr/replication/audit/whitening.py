@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from bayeserr._model.classes import Classes
-from bayeserr._model.discriminants import classify, sample_blocks
+from bayeserr._model.decisions import classify
+from bayeserr._model.discriminants import sample_blocks
 from bayeserr._model.pair import pair_order
 from bayeserr._multiclass.colouring import colour, principal_axes
 from bayeserr.replication.audit.operations import tallied

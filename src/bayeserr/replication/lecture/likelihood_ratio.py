@@ -5,7 +5,7 @@ import pandas as pd
 from scipy.special import ndtr
 
 from bayeserr._model.classes import Classes
-from bayeserr._model.discriminants import classify
+from bayeserr._model.decisions import classify
 from bayeserr._multiclass.colouring import colour
 from bayeserr._two_class.roc import errors_at_threshold
 from bayeserr._util.arrays import Floats

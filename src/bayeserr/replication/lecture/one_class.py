@@ -8,7 +8,7 @@ from scipy.optimize import brentq, minimize_scalar
 from scipy.special import chdtr, chdtrc, chdtri, chndtr, ndtri
 
 from bayeserr._model.classes import Classes
-from bayeserr._model.discriminants import classify
+from bayeserr._model.decisions import classify
 from bayeserr._model.moments import Scatter
 from bayeserr._model.pair import Pair
 from bayeserr._two_class.exact import exact_error

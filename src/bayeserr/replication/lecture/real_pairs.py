@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from bayeserr._model.discriminants import classify
+from bayeserr._model.decisions import classify
 from bayeserr.novelty import MahalanobisTest
 from bayeserr.replication.audit.real_classes import PAPER_CLASS_COUNT, SCENES
 from bayeserr.replication.data.pixels import Pixels, read_pixels

@@ -22,6 +22,7 @@ class Distance(NamedTuple):
     terms: tuple[Term, ...]
     scale: float
     function: Callable[[Floats], Floats]
+    linear: bool = False
 
     def __call__(self, stack: Stack, totals: Floats) -> Floats:
         return self.scale * self.function(stack.pair_terms(totals))
@@ -41,8 +42,8 @@ def _peak_bound(exponents: Floats) -> Floats:
     return np.maximum(2 * middle / (1 + np.sqrt(start * (2 - start))), 2 * side - middle)
 
 
-BHATTACHARYYA = Distance((_exponent_term(0.5),), 0.5, lambda terms: terms[:, 0])
-DIVERGENCE = Distance((Term(1, 1, 1), Term(0, 1, -1)), 0.5, lambda terms: terms[:, 0] + terms[:, 1])
+BHATTACHARYYA = Distance((_exponent_term(0.5),), 0.5, lambda terms: terms[:, 0], linear=True)
+DIVERGENCE = Distance((Term(1, 1, 1), Term(0, 1, -1)), 0.5, lambda terms: terms[:, 0] + terms[:, 1], linear=True)
 CHERNOFF_BOUND = Distance(tuple(map(_exponent_term, (0.25, 0.5, 0.75))), 0.5, _peak_bound)
 NO_BOUND = Distance(BHATTACHARYYA.terms, 1.0, lambda terms: np.full_like(terms[:, 0], np.inf))
 
@@ -56,7 +57,10 @@ class ClosedForm:
         self._aggregate = aggregate
 
     def __call__(self, totals: Floats) -> Floats:
-        return self._aggregate(self._distance(self.stack, totals))
+        distance = self._distance
+        if distance.linear and self._aggregate is mean:
+            return distance.scale * distance.function(self.stack.mean_terms(totals))[:, 0]
+        return self._aggregate(distance(self.stack, totals))
 
     def values(self, subsets: Integers, totals: Floats) -> Floats:
         """The values, with −∞ for the singular subsets."""

@@ -8,6 +8,7 @@ The matrices lie along the last axis of every array, and a subset's `totals` hol
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -36,10 +37,10 @@ class Term(NamedTuple):
 
 def pivot_terms(pivots: Complexes) -> Floats:
     """What each pivot of an elimination adds to the totals. Not finite unless the pivot is positive."""
-    variances = np.ascontiguousarray(pivots.real)
+    variances = pivots.real.copy()
     terms = pivots.imag / variances
     terms *= 1 / _STEP
-    terms += np.log(variances)
+    terms += np.log(variances, out=variances)
     return terms
 
 
@@ -106,6 +107,16 @@ class Stack:
         """ln|A| + tr(A⁻¹T) − share·ln|K1| − (1 − share)·ln|K2|, as (subsets, terms, pairs)."""
         terms = totals[:, self._pair_columns] - totals[:, : self._pair_columns.start] @ self._mixing
         return terms.reshape(len(totals), *self._term_shape)
+
+    def mean_terms(self, totals: Floats) -> Floats:
+        """The mean of `pair_terms` over the pairs, (subsets, terms, 1), without forming them."""
+        return (totals[:, : self._pair_columns.stop] @ self._averaging)[..., None]
+
+    @cached_property
+    def _averaging(self) -> Floats:
+        terms, pairs = self._term_shape
+        over_pairs = np.eye(terms).repeat(pairs, axis=0) / pairs
+        return np.vstack([-self._mixing @ over_pairs, over_pairs])
 
     def nonsingular(self, subsets: Integers, totals: Floats) -> Booleans:
         """Which subsets (N, k) pass the test of `bayeserr._model.covariance` in every class."""

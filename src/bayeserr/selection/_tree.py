@@ -20,14 +20,30 @@ Entries = Callable[[Integers, Integers], Complexes]
 class _Level:
     """Nodes of one depth, with siblings side by side."""
 
-    subsets: Integers  # (nodes, depth)
+    depth: int
+    subsets: Integers  # (nodes, the leaves' depth), of which the first `depth` columns are set
     totals: Floats  # (nodes, width)
     pivots: Complexes  # (nodes, width): the last feature's variance given the others
     reciprocals: Complexes  # (nodes, width): of the pivots
     later: Integers  # (nodes,): the number of later siblings
-    first: Integers  # (links,): the earlier of each two siblings
-    second: Integers  # (links,): the later
-    links: Complexes  # (links, width): their last features' covariance given the others
+    first: Integers  # (children,): the earlier of each two siblings
+    second: Integers  # (children,): the later
+    link: Entries  # for such siblings, (..., width): their last features' covariance given the others
+
+    def links(self, rows: slice) -> Complexes:
+        return self.link(self.first[rows], self.second[rows])
+
+    def children(self, rows: slice | Integers, links: Complexes) -> tuple[Integers, Floats, Complexes]:
+        """The subsets, totals and pivots of these children. Their `links` are overwritten."""
+        parent, sibling = self.first[rows], self.second[rows]
+        pivots = np.square(links, out=links)
+        pivots *= self.reciprocals.take(parent, axis=0)
+        np.subtract(self.pivots.take(sibling, axis=0), pivots, out=pivots)
+        totals = pivot_terms(pivots)
+        totals += self.totals.take(parent, axis=0)
+        subsets = self.subsets.take(parent, axis=0)
+        subsets[:, self.depth] = self.subsets[:, self.depth - 1][sibling]
+        return subsets, totals, pivots
 
 
 @dataclass(frozen=True)
@@ -53,7 +69,8 @@ class Tree:
         kept = self.keep(subsets, totals)
         features = self.features[kept]
         root = self._level(
-            subsets[kept],
+            1,
+            subsets[kept].repeat(depth, axis=1),
             totals[kept],
             pivots[kept],
             parents=np.zeros_like(features),
@@ -66,61 +83,53 @@ class Tree:
         return max(CACHE_DOUBLES // self.width, 1)
 
     def _descend(self, level: _Level, remaining: int) -> Iterator[tuple[Integers, Floats]]:
+        parts = blocks(len(level.first), self._block)
         if remaining == 1:
-            yield from (_children(level, rows)[:2] for rows in blocks(len(level.links), self._block))
+            yield from (level.children(rows, level.links(rows))[:2] for rows in parts)
             return
-        starts = np.cumsum(level.later) - level.later
+        links = np.empty((len(level.first), self.width), complex)
+        for part in parts:
+            links[part] = level.links(part)
         parents = np.flatnonzero(level.later >= remaining)
         sizes = level.later[parents]
-        # Many blocks' worth at a time, so that the indexing is a small part of the work.
-        batch = np.cumsum(sizes * (sizes + 1) // 2) // (2 * self._block)
+        # Many blocks' worth at a time, so that the indexing is a small part of the work. Leaves are never stored.
+        batch = np.cumsum(sizes if remaining == 2 else sizes * (sizes + 1) // 2) // (2 * self._block)
+        starts = np.cumsum(level.later) - level.later
         for group in np.split(parents, np.flatnonzero(batch[1:] != batch[:-1]) + 1):
             rows = _ranges(starts[group], level.later[group])
-            if len(rows) and (below := self._next_level(level, rows, starts, remaining)):
+            if len(rows) and (below := self._next_level(level, links, rows, starts, remaining)):
                 yield from self._descend(below, remaining - 1)
 
-    def _next_level(self, level: _Level, rows: Integers, starts: Integers, remaining: int) -> _Level | None:
-        subsets, totals, pivots, slopes = _children(level, rows)
+    def _next_level(
+        self, level: _Level, links: Complexes, rows: Integers, starts: Integers, remaining: int
+    ) -> _Level | None:
+        subsets, totals, pivots = level.children(rows, links[rows])
         self.work.spend(len(rows) * self.width)
-        kept = self.keep(subsets, totals)
+        kept = self.keep(subsets[:, : level.depth + 1], totals)
         if not kept.all():
             parents = level.first[rows]
             kept &= np.bincount(parents, kept)[parents] >= remaining
             if not kept.any():
                 return None
-            rows, subsets, totals, pivots, slopes = rows[kept], subsets[kept], totals[kept], pivots[kept], slopes[kept]
-        sibling = level.second[rows]
-        offset = starts[sibling] - sibling - 1
+            rows, subsets, totals, pivots = rows[kept], subsets[kept], totals[kept], pivots[kept]
+        parents, sibling, covariances = level.first[rows], level.second[rows], links[rows]
+        offset, slopes = starts[sibling] - sibling - 1, level.reciprocals[parents] * covariances
 
         def link(first: Integers, second: Integers) -> Complexes:
             explained = slopes.take(first, axis=0)
-            explained *= level.links.take(rows[second], axis=0)
-            return np.subtract(level.links.take(offset[first] + sibling[second], axis=0), explained, out=explained)
+            explained *= covariances.take(second, axis=0)
+            return np.subtract(links.take(offset[first] + sibling[second], axis=0), explained, out=explained)
 
-        return self._level(subsets, totals, pivots, level.first[rows], link)
+        return self._level(level.depth + 1, subsets, totals, pivots, parents, link)
 
-    def _level(self, subsets: Integers, totals: Floats, pivots: Complexes, parents: Integers, link: Entries) -> _Level:
+    def _level(
+        self, depth: int, subsets: Integers, totals: Floats, pivots: Complexes, parents: Integers, link: Entries
+    ) -> _Level:
         nodes = np.arange(len(parents))
         later = np.searchsorted(parents, parents, side="right") - nodes - 1
         first, second = np.repeat(nodes, later), _ranges(nodes + 1, later)
         self.work.spend(len(first) * self.width)
-        links = np.empty((len(first), self.width), complex)
-        for rows in blocks(len(first), self._block):
-            links[rows] = link(first[rows], second[rows])
-        return _Level(subsets, totals, pivots, 1 / pivots, later, first, second, links)
-
-
-def _children(level: _Level, rows: slice | Integers) -> tuple[Integers, Floats, Complexes, Complexes]:
-    """The subsets, totals and pivots of the children at these links, and their slopes on the parent's last feature."""
-    parent, sibling, links = level.first[rows], level.second[rows], level.links[rows]
-    slopes = level.reciprocals.take(parent, axis=0)
-    slopes *= links
-    pivots = level.pivots.take(sibling, axis=0)
-    pivots -= slopes * links
-    totals = pivot_terms(pivots)
-    totals += level.totals.take(parent, axis=0)
-    subsets = np.concatenate([level.subsets.take(parent, axis=0), level.subsets[sibling, -1:]], axis=1)
-    return subsets, totals, pivots, slopes
+        return _Level(depth, subsets, totals, pivots, 1 / pivots, later, first, second, link)
 
 
 def _ranges(starts: Integers, lengths: Integers) -> Integers:

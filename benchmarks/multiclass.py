@@ -7,7 +7,7 @@ from benchmarks import peers
 from benchmarks.problems import indian_pines_classes, random_classes
 from benchmarks.timing import compared
 
-RUNS = 200
+RUNS = 1000
 
 
 def simulation(classes, size, nested=False):
@@ -45,5 +45,5 @@ def rows():
     yield simulation(random_classes(8, 120), 4000)
     yield precise("Indian Pines 8 × 12", usual)
     yield precise("3 classes × 2", random_classes(3, 2))
-    yield precise("80 classes × 12", random_classes(80, 12), runs=20, size=2000)
-    yield precise("8 classes × 120", random_classes(8, 120), runs=20, size=2000)
+    yield precise("80 classes × 12", random_classes(80, 12), runs=200, size=2000)
+    yield precise("8 classes × 120", random_classes(8, 120), runs=100, size=2000)

@@ -5,6 +5,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
 
 import bayeserr as be
+from bayeserr._multiclass.controls import Controls
+from bayeserr._multiclass.pairwise import Pairwise
 
 PROBLEMS = {
     "simplex": lambda rng: known_answers.simplex(5, 2.5, 6, rng),
@@ -24,6 +26,49 @@ def test_intervals_are_tight_and_cover(name):
     assert ((low <= truth) & (truth <= high)).sum() >= 52
     assert ((high - low) / 2 <= 0.01 * np.array([result.error for result in results])).all()
     assert results[0].bracket[0] <= truth <= results[0].bracket[1]
+
+
+@pytest.mark.parametrize(
+    "problem",
+    [
+        lambda rng: known_answers.blocks(3, 2, 2, 6, rng, unequal_priors=True),
+        lambda rng: known_answers.blocks(3, 2, 4, 6, rng),
+        lambda rng: known_answers.simplex(24, 2.5, 24, rng),
+        lambda rng: known_answers.blocks(5, 1, 5, 5, rng),
+    ],
+    ids=["crowded", "tilted", "single precision", "tilted in single precision"],
+)
+def test_tight_runs_with_every_control_have_no_bias(problem):
+    classes, truth = problem(np.random.default_rng(0))
+    results = [be.bayes_error(classes, rtol=1e-3, rng=seed) for seed in range(10)]
+    miss = np.mean([result.error for result in results]) - truth
+    assert abs(miss) < 4 * np.mean([result.standard_error for result in results]) / np.sqrt(10)
+
+
+@pytest.mark.parametrize("n_classes", [4, 15])
+def test_the_controls_integrate_to_their_known_values(n_classes):
+    rng = np.random.default_rng(n_classes)
+    roots = np.eye(2) + rng.uniform(-0.3, 0.3, (n_classes, 2, 2))
+    classes = be.Classes(rng.normal(0, 0.7, (n_classes, 2)), roots @ roots.mT, rng.dirichlet([5] * n_classes))
+    axis, step = np.linspace(-11, 11, 400, retstep=True)
+    grid = np.stack(np.meshgrid(axis, axis), axis=-1).reshape(-1, 2)
+    laws = map(stats.multivariate_normal, classes.means, classes.covariances)
+    densities = classes.priors[:, None] * [law.pdf(grid) for law in laws]
+    controls = Controls(classes, Pairwise.of(classes), 1e-3)
+    sums = np.concatenate([(rows * factor).sum(axis=1) for rows, factor in controls(densities, np.cbrt(densities))])
+    # The minima have kinks, which a grid follows less closely.
+    assert_allclose(sums * step**2, controls.known, rtol=1e-3)
+    assert_allclose(sums[-3 * n_classes :] * step**2, controls.known[-3 * n_classes :], rtol=1e-9)
+
+
+def test_many_classes_keep_their_tiny_errors_and_priors():
+    means = np.r_[np.c_[np.arange(24.0), np.zeros(24)], [[0, 26]]]
+    classes = be.Classes(means, [np.eye(2)] * 25)
+    result = be.bayes_error(classes, rtol=0.003, rng=0)
+    assert stats.norm.sf(13) <= result.class_errors[-1] <= 24 * stats.norm.sf(13)
+    assert result.confusion[0, -1] < 3 * stats.norm.sf(13)
+    vanishing = be.Classes(means, classes.covariances, np.r_[np.full(24, 1 / 24), 1e-60])
+    assert be.bayes_error(vanishing, rtol=0.003, rng=0).error == pytest.approx(23 / 12 * stats.norm.sf(0.5), rel=0.01)
 
 
 def test_rare_errors_cost_no_more_than_common_ones():

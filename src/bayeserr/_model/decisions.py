@@ -33,11 +33,11 @@ class Decider:
     @cached_property
     def single(self) -> Discriminants | None:
         """The discriminants in single precision, unless it is too coarse for these classes."""
-        return self.double.in_single_precision() if self._rounding[-1, 0] < _MOST_ROUNDING else None
+        return self.double.in_single_precision() if self.rounding[-1, 0] < _MOST_ROUNDING else None
 
     def margin(self, scores: Floats) -> Floats:
         """How far above these of `single`'s scores another may be, and yet truly be the lesser. Both can be out."""
-        return (scores + 1) * (2.5 * self._rounding[-1])
+        return (scores + 1) * (2.5 * self.rounding[-1])
 
     def winners(self, samples: Floats, nested: bool) -> Integers:
         """The class that wins each of the samples (n, B): one row or, if nested, one for each number of features."""
@@ -66,7 +66,7 @@ class Decider:
     def _contenders(self, samples: Floats, nested: bool) -> Booleans:
         """Marks (rows, M, B) for the classes that may win, by single precision. B is padded to whole words."""
         assert self.single
-        slack = 2.5 * self._rounding[0 if nested else -1 :]
+        slack = 2.5 * self.rounding[0 if nested else -1 :]
         marks = np.zeros((len(slack), len(self.single.constants), -(-samples.shape[1] // 64) * 64), bool)
         for part, scores in _scores(self.single, samples, nested):
             reach = scores.min(axis=1)
@@ -82,7 +82,7 @@ class Decider:
         return won
 
     @cached_property
-    def _rounding(self) -> NDArray[np.float32]:
+    def rounding(self) -> NDArray[np.float32]:
         """A bound on the error of d² in single precision, as a share of 1 + d², in the first 1 … n features.
 
         A point at distance d is within d standard deviations of the mean in each feature, which bounds the terms of

@@ -8,8 +8,8 @@ from bayeserr._util.arrays import Floats
 def principal_axes(covariance: Floats) -> tuple[Floats, Floats]:
     """Λ^½ as a vector, largest first, and Q, with Qᵀ K Q = Λ. Signs are fixed so that any LAPACK agrees."""
     variances, axes = np.linalg.eigh(covariance)
-    signs = np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(len(axes))])
-    return np.sqrt(variances[::-1]), (axes * signs)[:, ::-1]
+    signs = np.sign(np.take_along_axis(axes, np.abs(axes).argmax(axis=-2, keepdims=True), axis=-2))
+    return np.sqrt(variances[..., ::-1]), (axes * signs)[..., ::-1]
 
 
 def colour(normals: Floats, mean: Floats, covariance: Floats) -> Floats:

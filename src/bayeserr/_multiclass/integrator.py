@@ -1,102 +1,129 @@
-"""One unbiased estimate of the error and the confusion matrix, from one randomisation of the lattices.
+"""Unbiased estimates of the error and the confusion matrix, each from one randomisation of the lattices.
 
-Each point contributes the posterior mass of every class but the winner, rather than a 0 or a 1. The same point
-also estimates the pairs' masses ∫ min(Pi pi, Pj pj), which are known exactly, so they serve as control variates.
+Each point contributes the posterior mass of every class but the winner, rather than a 0 or a 1. The same points
+estimate the integrals of the controls, which are known, and their miss on those corrects the error.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bayeserr._model.classes import Classes
-from bayeserr._model.discriminants import Discriminants, winners
-from bayeserr._model.pair import pair_order
+from bayeserr._model.decisions import Decider
+from bayeserr._model.discriminants import first_marked
+from bayeserr._multiclass.controls import COMMON, Controls
 from bayeserr._multiclass.pairwise import Pairwise
 from bayeserr._multiclass.proposal import Proposal
-from bayeserr._util.arrays import CACHE_DOUBLES, Floats, Integers, blocked_work
+from bayeserr._util.arrays import CACHE_DOUBLES, Floats, Integers, blocked_work, blocks
 
-_MAX_CONTROLS = 96
-_RIDGE = 0.5  # in units of the largest term, squared: a pair that the pilot barely met must not get a wild weight
+_RIDGE = 0.2  # in units of the largest term, squared: a control that the pilot barely met must not get a wild weight
+_FEW_CLASSES = 20  # these keep to double precision, so that a seed gives the same nine digits on every machine
+_LEAST_LOGS = {"float64": -690.0, "float32": -60.0}  # clear of subnormal numbers, which are slow
+_LEAST_SINGLE_PRIOR = 1e-12  # far above that floor
 
 
-@dataclass(frozen=True)
-class Replicate:
-    """Estimates in the integrator's `unit`. `joint` is Pi times the confusion matrix, without control variates."""
+class Replicates(NamedTuple):
+    """Estimates in the integrator's `unit`. Only `errors` have the benefit of the controls."""
 
-    error: float
-    joint: Floats
+    errors: Floats  # (R,)
+    wrong: Floats  # (R, M), each class's misclassified mass
+    right: Floats  # (R, M)
+    mistakes: Floats  # (M, M), Pi times the off-diagonal confusion matrix, summed over the replicates
     largest_term: float
 
 
-class Integrator:
-    """Call `tune` once, then `replicate` any number of times, from any thread."""
+class _Block(NamedTuple):
+    """Some points. Times `scale`, a function of the densities is an estimate of its integral."""
 
-    def __init__(self, classes: Classes, pairwise: Pairwise, proposal: Proposal) -> None:
-        self.proposal = proposal
-        self._discriminants = Discriminants(classes, proposal.origin)
-        masses = np.exp(pairwise.log_masses)
-        self.unit = float(masses.sum())  # keeps the squares of tiny errors from underflowing
-        controls = np.argsort(-pairwise.log_masses.round(9), kind="stable")[:_MAX_CONTROLS]
-        self._first, self._second = (side[controls] for side in pair_order(classes.n_classes))
-        # If there are too many pairs to use singly, their sum is one more control.
-        self._with_sum = len(controls) < len(masses)
-        self._known = np.r_[masses[controls] / self.unit, [1.0] * self._with_sum]
-        self._coefficients: NDArray[np.floating] = np.zeros(len(self._known))
-        self._block_size = min(4 * self._discriminants.block_size, max(8 * CACHE_DOUBLES // len(proposal.shares), 128))
+    densities: Floats  # (M, B), Pj pj over the greatest of them
+    roots: Floats  # their cube roots
+    won: Floats  # (M, B), 1 for the winner
+    scale: Floats  # (B,)
+
+
+class Integrator:
+    """Call `tune` once, then `replicates` any number of times, from any thread."""
+
+    def __init__(self, classes: Classes, pairwise: Pairwise, proposal: Proposal, rtol: float) -> None:
+        self.proposal, self._count = proposal, classes.n_classes
+        self.unit = float(np.exp(pairwise.log_masses).sum())  # keeps the squares of tiny errors from underflowing
+        decider = Decider(classes, proposal.origin)
+        in_range = self.unit > COMMON and classes.priors.min() > _LEAST_SINGLE_PRIOR
+        # The bound on the rounding is for the worst point. In the mean of many, far less of it is left.
+        coarse = classes.n_classes > _FEW_CLASSES and in_range and decider.rounding[-1] < rtol
+        self._discriminants = (coarse and decider.single) or decider.double
+        self._controls = Controls(classes, pairwise, rtol)
+        self._known = self._controls.known / self.unit
+        self._coefficients: Floats = np.zeros(len(self._known))
+        rows = len(proposal.shares) + 4 * self._count + 2 * classes.n_features
+        self.block_size = max(64 * CACHE_DOUBLES // (rows * self._discriminants.constants.itemsize), 128)
 
     @blocked_work()
     def tune(self, sizes: Integers, rng: np.random.Generator) -> tuple[float, float, float]:
-        """Fit the control variates on points of their own, so that later estimates stay unbiased.
+        """Fit the controls' coefficients on points of their own, so that later estimates stay unbiased.
 
         Returns rough values of the error, the variance that one point leaves, and the largest term.
         """
-        terms = np.hstack([terms for terms, _ in self._blocks(sizes, rng)])
-        # Neighbours come from the same component, so their differences leave out what stratifying removes.
-        steps = np.diff(terms)
-        gram, largest = steps @ steps.T / 2, float(terms[0].max())
-        # Shrinking toward a common coefficient, not toward 0, suits rare errors, where all of them are near 1.
-        ridge = (_RIDGE * largest**2 + 1e-300) * (np.eye(len(self._known)) - 1 / (len(self._known) + 1))
+        size = 1 + len(self._known)
+        means, gram, largest = np.zeros(size), np.zeros((size, size)), 0.0
+        for densities, roots, won, scale in self._blocks(sizes, 1, rng):
+            groups = [((densities - won).sum(axis=0, keepdims=True), 1.0), *self._controls(densities, roots)]
+            terms = np.vstack([rows * (factor * scale) for rows, factor in groups])
+            # Neighbours come from the same component, so their differences leave out what stratifying removes.
+            steps = np.diff(terms).astype(float, copy=False)
+            gram += steps @ steps.T / 2
+            means += terms.sum(axis=1) / sizes.sum()
+            largest = max(largest, float(terms[0].max()))
+        # Shrinking the pairs toward a common coefficient, not toward 0, suits rare errors, where all are near 1.
+        pairs = np.arange(size - 1) < self._controls.n_pairs
+        ridge = (_RIDGE * largest**2 + 1e-300) * (np.eye(size - 1) - np.outer(pairs, pairs) / (pairs.sum() + 1))
         self._coefficients = np.linalg.solve(gram[1:, 1:] + ridge, gram[1:, 0])
-        variance = np.square(steps[0] - self._coefficients @ steps[1:]).mean() / 2
-        return self._controlled(terms.mean(axis=1)), float(variance), largest
+        residual = np.append(1, -self._coefficients)
+        return float(self._controlled(means[0], means[1:])), abs(residual @ gram @ residual) / sizes.sum(), largest
 
     @blocked_work()
-    def replicate(self, sizes: Integers, rng: np.random.Generator) -> Replicate:
-        count = self.proposal.powers.shape[1]
-        sums, joint, largest = np.zeros(len(self._known) + 1), np.zeros((count, count)), 0.0
-        for terms, block_joint in self._blocks(sizes, rng):
-            sums += terms.sum(axis=1)
-            joint += block_joint
-            largest = max(largest, terms[0].max())
-        return Replicate(self._controlled(sums / sizes.sum()), joint / sizes.sum(), largest)
+    def replicates(self, sizes: Integers, count: int, rng: np.random.Generator) -> Replicates:
+        wrong, right = np.zeros((2, count, self._count))
+        controls, mistakes, largest = np.zeros((count, len(self._known))), np.zeros((self._count, self._count)), 0.0
 
-    def _controlled(self, means: Floats) -> float:
-        return float(means[0] - self._coefficients @ (means[1:] - self._known))
+        def sums(rows: Floats, weights: Floats) -> Floats:
+            """Each replicate's weighted sum of each row."""
+            return (rows.reshape(len(rows), count, -1).swapaxes(0, 1) @ weights.reshape(count, -1, 1))[..., 0]
 
-    def _blocks(self, sizes: Integers, rng: np.random.Generator) -> Iterator[tuple[Floats, Floats]]:
-        """For each block, every point's error term and controls, (1 + controls, B), and the joint's sum."""
-        count = self.proposal.powers.shape[1]
-        log_weights = np.log(sizes / sizes.sum()) - self.proposal.log_norms
-        for points in self.proposal.draw(sizes, self._block_size, rng):
-            scores = self._discriminants(points)
-            won = (winners(scores) == np.arange(count)[:, None]).astype(float)
-            logs = np.maximum(0.5 * (scores.min(axis=0) - scores), -1e12)
-            weights = _exp(logs)
-            density = np.exp(log_weights[:count]) @ weights
-            if len(sizes) > count:
-                density += _exp(self.proposal.powers[count:] @ logs + log_weights[count:, None]).sum(axis=0)
-            weights /= density * self.unit  # now Pj pj over the proposal's density
+        for densities, roots, won, scale in self._blocks(sizes, count, rng):
+            groups = self._controls(densities, roots)
+            controls += np.concatenate([sums(rows, factor * scale) for rows, factor in groups], axis=1)
+            lost = np.subtract(densities, won, out=densities)
+            wrong += sums(lost, scale)
+            right += sums(won, scale)
+            mistakes += lost @ np.multiply(won, scale, out=won).T
+            largest = max(largest, float((lost.sum(axis=0) * scale).max()))
+        wrong, right, controls, mistakes = (each / sizes.sum() for each in (wrong, right, controls, mistakes))
+        return Replicates(self._controlled(wrong.sum(axis=1), controls), wrong, right, mistakes, largest)
 
-            terms = np.empty((1 + len(self._known), points.shape[1]))
-            np.einsum("jb,jb->b", weights, 1 - won, out=terms[0])
-            np.minimum(weights[self._first], weights[self._second], out=terms[1 : 1 + len(self._first)])
-            if self._with_sum:
-                terms[-1] = np.sort(weights.T.copy()) @ np.arange(count - 1, -1, -1.0)
-            yield terms, weights @ won.T
+    def _controlled(self, errors: Floats, controls: Floats) -> Floats:
+        return errors - (controls - self._known) @ self._coefficients
+
+    def _blocks(self, sizes: Integers, replicates: int, rng: np.random.Generator) -> Iterator[_Block]:
+        """Each block holds equally many points of each replicate, one replicate after another."""
+        count, dtype = self._count, self._discriminants.constants.dtype
+        log_weights = (np.log(sizes / sizes.sum()) - self.proposal.log_norms).astype(dtype)
+        powers, least = (-0.5 * self.proposal.powers[count:]).astype(dtype), _LEAST_LOGS[dtype.name]
+        for points in self.proposal.draw(sizes, replicates, self.block_size, rng, dtype):
+            parts = blocks(points.shape[1], self._discriminants.block_size)
+            scores = np.concatenate([self._discriminants(points[:, part]) for part in parts], axis=1)
+            scores -= scores.min(axis=0)
+            winners = first_marked(scores == 0)
+            won = (winners == np.arange(count, dtype=winners.dtype)[:, None]).astype(dtype)
+            tilted = 0.0
+            if len(powers):
+                tilted = _exp(powers @ np.minimum(scores, 1e12) + log_weights[count:, None], least).sum(axis=0)
+            roots = _exp(np.multiply(scores, -1 / 6, out=scores), least / 3)
+            densities = np.square(roots)
+            densities *= roots
+            yield _Block(densities, roots, won, 1 / ((np.exp(log_weights[:count]) @ densities + tilted) * self.unit))
 
 
-def _exp(logs: Floats) -> Floats:
-    """e^logs, kept clear of subnormal numbers, which are slow."""
-    return np.exp(np.maximum(logs, -690.0))
+def _exp(logs: Floats, least: float) -> Floats:
+    return np.exp(np.maximum(logs, least, out=logs), out=logs)

@@ -7,6 +7,7 @@ Cranley and Patterson (1976), which makes each set's mean unbiased.
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import DTypeLike
 from scipy.special import ndtri
 
 from bayeserr._util.arrays import Floats, Integers
@@ -18,28 +19,28 @@ _TUNED_COORDINATES = 24
 
 
 class NormalLattice:
-    """Sets of points from one random table of normal quantiles.
+    """Sets of points from random tables of normal quantiles. Sets from different tables are independent.
 
     The unit interval is cut into cells with one random point each, and only those are put through the normal
     quantile function. Every coordinate of every point is then one look-up, and is exactly N(0, 1).
     """
 
-    def __init__(self, largest_set: int, rng: np.random.Generator) -> None:
-        self._rng = rng
-        cells = max(2 * largest_set, _MIN_CELLS)
-        half = ndtri((np.arange(cells // 2) + rng.uniform(1e-15, 1 - 1e-12, cells // 2)) / (cells // 2))
-        self._table = np.r_[half, half[::-1]]  # the fold makes integrands periodic, as lattices want
+    def __init__(self, tables: int, largest_set: int, rng: np.random.Generator, dtype: DTypeLike = float) -> None:
+        self._rng, self._cells = rng, max(2 * largest_set, _MIN_CELLS)
+        quarter = self._cells // 4
+        low = ndtri((np.arange(quarter) + rng.uniform(1e-15, 1, (tables, quarter))) / (2 * quarter)).astype(dtype)
+        # Rising and then falling makes integrands periodic, as lattices want. Two periods leave room for any shift.
+        self._tables = np.hstack([low, -low[:, ::-1], -low, low[:, ::-1]] * 2)
 
     def shifts(self, sets: int, n_features: int) -> Integers:
-        """Independent shifts, (sets, n, 1)."""
-        return self._rng.integers(len(self._table), size=(sets, n_features, 1))
+        """Independent shifts, (tables, sets, n, 1)."""
+        starts = np.arange(0, self._tables.size, 2 * self._cells)[:, None, None, None]
+        return starts + self._rng.integers(self._cells, size=(len(starts), sets, n_features, 1))
 
     def points(self, size: int, shifts: Integers, part: slice) -> Floats:
-        """Part of a set of `size` points, a power of two, for each shift: (sets, n, points)."""
-        cells = len(self._table)
-        indices = np.arange(part.start, part.stop) * (_generator(size, shifts.shape[1]) * (cells // size)) + shifts
-        indices &= cells - 1
-        return self._table.take(indices)
+        """Part of a set of `size` points, a power of two, for each shift: (tables, sets, n, points)."""
+        steps = _generator(size, shifts.shape[-2]) * (self._cells // size)
+        return self._tables.take((np.arange(part.start, part.stop) * steps & (self._cells - 1)) + shifts, mode="wrap")
 
 
 @lru_cache(maxsize=256)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from bayeserr._model.classes import Classes
 from bayeserr._model.discriminants import new_points
@@ -16,10 +17,11 @@ from bayeserr._multiclass.colouring import principal_axes
 from bayeserr._multiclass.lattice import MAX_POINTS, NormalLattice
 from bayeserr._multiclass.pairwise import Pairwise
 from bayeserr._two_class.measures import tilted_peak
-from bayeserr._util.arrays import Floats, Integers, blocks
+from bayeserr._util.arrays import CACHE_DOUBLES, Floats, Integers, blocks
 
 _RIVALS = 6
 _TILTED_SHARE = 0.75
+_CROWDED_SHARE = 0.75
 _MIN_CLASS_POINTS = 16
 
 
@@ -44,10 +46,13 @@ class Proposal:
         maps = np.empty((count + len(tilted), classes.n_features, classes.n_features + 1))
         maps[:count, :, -1] = means
         closeness = pairwise.matrix(np.exp(pairwise.log_masses - pairwise.log_masses.max()))
-        for index in range(count):
-            maps[index, :, :-1] = _turned_to_rivals(classes, precisions, index, closeness[index])
+        for part in blocks(count, CACHE_DOUBLES // classes.n_features**2):
+            maps[:count][part, :, :-1] = _turned_to_rivals(classes, precisions, part, closeness)
         # Half by prior for the overall error, half evenly so that a rare class's row is known too.
         shares = (classes.priors + 1 / count) / 2
+        # The controls leave variance only where a class has more than one rival.
+        crowding = closeness.sum(axis=1) - closeness.max(axis=1) + 1e-6
+        shares = (1 - _CROWDED_SHARE) * shares + _CROWDED_SHARE * crowding / crowding.sum()
         if not len(tilted):
             return cls(origin, maps, np.eye(count), np.log(classes.priors), shares)
 
@@ -74,17 +79,20 @@ class Proposal:
         least = np.where(np.arange(len(wanted)) < self.powers.shape[1], _MIN_CLASS_POINTS, 1)
         return 2 ** np.log2(np.maximum(wanted, least)).round().astype(int)
 
-    def draw(self, sizes: Integers, block_size: int, rng: np.random.Generator) -> Iterator[Floats]:
-        """`sizes` points of the components, less the origin, in blocks for `Discriminants`."""
-        lattice, n_features = NormalLattice(sizes.max(), rng), self.maps.shape[1]
-        for size in np.unique(sizes).tolist():
+    def draw(
+        self, sizes: Integers, replicates: int, block_size: int, rng: np.random.Generator, dtype: DTypeLike
+    ) -> Iterator[Floats]:
+        """`sizes` points of the components for each replicate, less the origin, in blocks for `Discriminants`."""
+        lattice, n_features = NormalLattice(replicates, sizes.max(), rng, dtype), self.maps.shape[1]
+        block_size //= replicates
+        for size in sorted(set(sizes.tolist())):
             alike = np.flatnonzero(sizes == size)
             for group in blocks(len(alike), block_size // size):
-                maps = self.maps[alike[group]]
+                maps = self.maps[alike[group]].astype(dtype, copy=False)
                 shifts = lattice.shifts(len(maps), n_features)
                 for part in blocks(size, block_size):
-                    points = new_points(n_features, len(maps) * (part.stop - part.start))
-                    by_component = points[1:].reshape(n_features, len(maps), -1).transpose(1, 0, 2)
+                    points = new_points(n_features, replicates * len(maps) * (part.stop - part.start), dtype)
+                    by_component = points[1:].reshape(n_features, replicates, len(maps), -1).transpose(1, 2, 0, 3)
                     np.matmul(maps[..., :-1], lattice.points(size, shifts, part), out=by_component)
                     by_component += maps[..., -1:]
                     yield points
@@ -99,18 +107,22 @@ def tilted_normal(
     return basis, mean_1[..., None] + basis @ (basis.mT @ pull)
 
 
-def _turned_to_rivals(classes: Classes, precisions: Floats, index: int, closeness: Floats) -> Floats:
-    """A square root of the class's covariance whose leading axes are those that decide against its rivals.
+def _turned_to_rivals(classes: Classes, precisions: Floats, own: slice, closeness: Floats) -> Floats:
+    """Square roots of some classes' covariances, whose leading axes are those that decide against their rivals.
 
     Lattice points are most even in their leading coordinates.
     """
-    cholesky, size = classes.cholesky[index], classes.n_features
-    rivals = np.argsort(-closeness.round(9), kind="stable")[:_RIVALS]
-    pulls = cholesky.T @ precisions[rivals]
+    cholesky, size = classes.cholesky[own, None], classes.n_features
+    rivals = np.argsort(-closeness[own].round(9), kind="stable")[:, :_RIVALS]
+    pulls = cholesky.mT @ precisions[rivals]
     # In whitened space, the difference of discriminants has gradient ∝ slope + bend·z.
-    slopes, bends = pulls @ (classes.means[index] - classes.means[rivals])[..., None], pulls @ cholesky - np.eye(size)
+    slopes, bends = (
+        pulls @ (classes.means[own, None] - classes.means[rivals])[..., None],
+        pulls @ cholesky - np.eye(size),
+    )
     spreads = slopes @ slopes.mT + bends @ bends.mT
-    spread = np.tensordot(closeness[rivals] / (spreads.trace(axis1=1, axis2=2) + 1e-9), spreads, 1)
+    weights = np.take_along_axis(closeness[own], rivals, 1) / (spreads.trace(0, 2, 3) + 1e-9)
+    spread = np.einsum("ir,irab->iab", weights, spreads)
     # The small ramp settles equal eigenvalues alike on every machine.
     ramp = np.diag(np.linspace(2e-5, 1e-5, size))
-    return cholesky @ principal_axes(spread / (spread.trace() + 1e-300) + ramp)[1]
+    return cholesky[:, 0] @ principal_axes(spread / (spread.trace(0, 1, 2)[:, None, None] + 1e-300) + ramp)[1]

@@ -1,24 +1,26 @@
 """Add independent replicates until the interval is tight enough."""
 
 import math
+from functools import partial
 
 import numpy as np
 
 from bayeserr._model.classes import Classes
-from bayeserr._multiclass.integrator import Integrator, Replicate
+from bayeserr._multiclass.integrator import Integrator, Replicates
 from bayeserr._multiclass.pairwise import Pairwise
 from bayeserr._multiclass.proposal import Proposal
-from bayeserr._multiclass.result import BayesError, completed, off_diagonal, student
-from bayeserr._util.arrays import Floats, Seed
+from bayeserr._multiclass.result import BayesError, completed, student
+from bayeserr._util.arrays import Floats, Seed, blocks
 from bayeserr._util.progress import Progress
 from bayeserr._util.threads import mapped
 
 _DEFAULT_WORK = 6e12  # arithmetic operations: a minute or two on one core
-_RARE = 0.15  # below about this error, sampling the boundaries pays for itself
+_RARE = 0.3  # sampling the boundaries needs fewer points by a factor of about this over the error
 _MIN_REPLICATES = 24
 _MIN_SAMPLES = 8192
 _PILOT_SAMPLES = 4096
-_LATTICE_GAIN = 2.5  # a cautious guess at how much less the lattices vary than independent points
+_LATTICE_GAIN = 1.3  # a cautious guess at how much less the lattices vary than independent points
+_BLOCKS_A_JOB = 8  # small replicates are worked together, to spread the cost of the NumPy calls
 _OVERSHOOT = 1.15  # stopping at the first moment the interval looks tight would favour runs that look too tight
 _SHARING_ROUNDS = 3  # each passes on what the classes that reached a limit could not take
 
@@ -39,12 +41,13 @@ class SequentialRun:
         self._entropy = np.random.default_rng(rng).integers(2**63, size=2).tolist()
         # A pair with less mass than this cannot move the result, even if all of them are missed.
         negligible = log_bracket[0] + math.log(0.01 * rtol / len(pairwise.log_masses))
-        self._tilted = sum(log_bracket) / 2 < math.log(_RARE)
-        proposal = Proposal.of(classes, pairwise, np.flatnonzero(self._tilted & (pairwise.log_masses > negligible)))
-        self._integrator = Integrator(classes, pairwise, proposal)
+        tilted = np.flatnonzero(pairwise.log_masses > negligible)
+        self._tilted = math.exp(sum(log_bracket) / 2) * _cost(classes, len(tilted)) < _RARE * _cost(classes, 0)
+        tilted = tilted if self._tilted else tilted[:0]
+        proposal = Proposal.of(classes, pairwise, tilted)
+        self._integrator = Integrator(classes, pairwise, proposal, rtol)
         self._low, self._high = np.exp(log_bracket) / self._integrator.unit
-        cost = 2 * classes.means.size * (classes.n_features + 20) + len(proposal.shares) * 300
-        limit = _DEFAULT_WORK / cost if max_samples is None else max_samples
+        limit = _DEFAULT_WORK / _cost(classes, len(tilted)) if max_samples is None else max_samples
 
         pilot = proposal.allocate(min(_PILOT_SAMPLES + 64 * classes.n_classes, limit / 4))
         error, variance, self._largest_term = self._integrator.tune(pilot, self._stream(0))
@@ -55,14 +58,16 @@ class SequentialRun:
         self._pilot_samples = int(pilot.sum())
         self._most_replicates = max(np.floor((limit - pilot.sum()) / self._sizes.sum()), 4)
         self._errors: list[float] = []
-        self._class_masses: list[tuple[Floats, Floats]] = []  # misclassified, and in all
-        self._joint = np.zeros_like(pairwise.losses)
+        self._wrong: list[Floats] = []
+        self._right: list[Floats] = []
+        self._mistaken = np.zeros_like(pairwise.losses)
 
     def finish(self, workers: int, progress: Progress | None) -> BayesError:
         planned = int(min(_MIN_REPLICATES, self._most_replicates))
+        together = min(_BLOCKS_A_JOB * self._integrator.block_size // int(self._sizes.sum()), _MIN_REPLICATES // 2)
         while (done := len(self._errors)) < planned:
-            for replicate in mapped(self._replicate, range(done, planned), workers):
-                self._add(replicate)
+            for replicates in mapped(partial(self._replicates, done), blocks(planned - done, together), workers):
+                self._add(replicates)
                 if progress:
                     progress(len(self._errors) / (planned + 1))
             if (excess := self._excess_width()) > 1:
@@ -72,14 +77,15 @@ class SequentialRun:
     def _stream(self, index: int) -> np.random.Generator:
         return np.random.default_rng([index, *self._entropy])
 
-    def _replicate(self, index: int) -> Replicate:
-        return self._integrator.replicate(self._sizes, self._stream(index + 1))
+    def _replicates(self, done: int, part: slice) -> Replicates:
+        return self._integrator.replicates(self._sizes, part.stop - part.start, self._stream(1 + done + part.start))
 
-    def _add(self, replicate: Replicate) -> None:
-        self._errors.append(replicate.error)
-        self._class_masses.append((off_diagonal(replicate.joint).sum(axis=1), replicate.joint.sum(axis=1)))
-        self._joint += replicate.joint
-        self._largest_term = max(self._largest_term, replicate.largest_term)
+    def _add(self, replicates: Replicates) -> None:
+        self._errors.extend(replicates.errors)
+        self._wrong.extend(replicates.wrong)
+        self._right.extend(replicates.right)
+        self._mistaken += replicates.mistakes
+        self._largest_term = max(self._largest_term, replicates.largest_term)
 
     def _unseen(self) -> float:
         """What one more point could add. The controls can leave a residue so rare that no point meets it."""
@@ -114,16 +120,17 @@ class SequentialRun:
     def _mistakes(self, error: float) -> tuple[Floats, Floats]:
         """Off-diagonal confusion rates that add up to `error`, and the standard errors of their row sums."""
         priors, losses, count = self._classes.priors, self._pairwise.losses, len(self._errors)
-        sampled = off_diagonal(self._joint) / self._joint.sum(axis=1, keepdims=True)
+        wrong, total = np.array(self._wrong), np.add(self._wrong, self._right)
+        sampled = self._mistaken / total.sum(axis=0)[:, None]
         rates = sampled.sum(axis=1)
-        wrong, total = np.array(self._class_masses).transpose(1, 0, 2)
         noise = np.std(wrong - rates * total, axis=0, ddof=1) / math.sqrt(count) / total.mean(axis=0)
 
         # A class's error lies between its largest pairwise loss and their sum. That is closer than sampling gets
         # for a class with one rival, or whose errors are far rarer than the others'.
         low, high = losses.max(axis=1), losses.sum(axis=1)
         bracketed = (high - low <= 2 * noise) | (rates < low / 2)
-        pattern = np.where(bracketed[:, None], losses, sampled)
+        # No entry is far above its pairwise loss, unless by noise or by the floor under the densities.
+        pattern = np.where(bracketed[:, None], losses, np.minimum(sampled, 2 * losses))
         high = np.minimum(high, 1)
         rates = np.where(bracketed, (low + high) / 2, rates.clip(low, high))
         # As overall, one unseen point is allowed for: a class may win only in a region that no point met.
@@ -136,3 +143,8 @@ class SequentialRun:
             give = priors * noise / self._integrator.unit * (rates < high if excess > 0 else rates > low)
             rates = (rates + noise * give * excess / max(give @ give, 1e-300)).clip(low, high)
         return pattern / np.maximum(pattern.sum(axis=1, keepdims=True), 1e-308) * rates[:, None], noise
+
+
+def _cost(classes: Classes, n_tilted: int) -> int:
+    """The arithmetic operations for one point."""
+    return 2 * classes.means.size * (classes.n_features + 20) + 300 * (classes.n_classes + n_tilted)

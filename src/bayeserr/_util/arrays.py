@@ -58,4 +58,4 @@ def blocked_work() -> Iterator[None]:
 @cache
 def _keep_freed_pages() -> None:
     """Once it has freed an array this large, glibc stops handing each block's pages back to the system."""
-    np.empty(16 * CACHE_DOUBLES)
+    np.empty(64 * CACHE_DOUBLES)

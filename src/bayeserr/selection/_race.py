@@ -80,8 +80,8 @@ class Sampler:
 
     def _normals(self, count: int, rng: np.random.Generator) -> Floats:
         """`count` points for each replicate, as columns [1, z] with the replicates in rotation."""
-        lattice = NormalLattice(count, rng)
-        draws = lattice.points(count, lattice.shifts(REPLICATES, self._size), slice(0, count))
+        lattice = NormalLattice(1, count, rng)
+        draws = lattice.points(count, lattice.shifts(REPLICATES, self._size), slice(0, count))[0]
         points = new_points(self._size, count * REPLICATES)
         points[1:] = draws.transpose(1, 2, 0).reshape(self._size, -1)
         return points

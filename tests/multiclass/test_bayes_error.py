@@ -71,6 +71,20 @@ def test_many_classes_keep_their_tiny_errors_and_priors():
     assert be.bayes_error(vanishing, rtol=0.003, rng=0).error == pytest.approx(23 / 12 * stats.norm.sf(0.5), rel=0.01)
 
 
+def test_a_crowd_leaves_out_only_pairs_that_bound_nothing():
+    crowd, truth = known_answers.blocks(6, 1, 1, 6, np.random.default_rng(0))
+    outsider = crowd.means[0] + crowd.cholesky[0] @ np.full(6, 9)
+    classes = be.Classes([*crowd.means, outsider], [*crowd.covariances, crowd.covariances[0]])
+    pairwise, result = Pairwise.of(classes), be.bayes_error(classes, rtol=0.003, rng=0)
+    worked = np.isfinite(pairwise.log_masses)
+    assert worked.mean() < 0.5
+    assert result.error == pytest.approx(truth * 64 / 65, abs=4 * result.standard_error)
+    assert result.bracket[0] < truth * 64 / 65 < result.bracket[1] == pytest.approx(64 / 65)
+    assert_allclose(result.confusion, be.simulate(classes, 4000, rng=0).confusion, atol=0.04)
+    losses = [be.exact_error(classes.pair(64, other)).class_errors[0] for other in range(64)]
+    assert max(losses) <= result.class_errors[-1] <= sum(losses) < 1e-9
+
+
 def test_rare_errors_cost_no_more_than_common_ones():
     (common, _), (rare, truth) = (known_answers.simplex(8, d, 12, np.random.default_rng(1)) for d in (4.2, 11.6))
     result = be.bayes_error(rare, rtol=0.01, rng=0)

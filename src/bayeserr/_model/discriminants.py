@@ -13,8 +13,6 @@ from bayeserr._model.factored import Factored
 from bayeserr._util.arrays import CACHE_DOUBLES, Booleans, Floats, Integers, blocks
 
 _PANEL_ROWS = 48  # features × classes: enough for an efficient product
-_PANELS = 5  # with more, adding up the panels costs more than their zeros save
-_MAX_PANEL = 24  # features
 
 
 class Discriminants:
@@ -37,7 +35,7 @@ class Discriminants:
         maps = np.concatenate([offsets, linear], axis=-1)
         maps = maps.reshape(-1, *maps.shape[-2:]).transpose(1, 0, 2)
         # Each panel of features leaves out the zeros to its right, which are half the product when there are many.
-        parts = blocks(len(maps), max(_PANEL_ROWS // maps.shape[1], min(len(maps) // _PANELS, _MAX_PANEL)))
+        parts = blocks(len(maps), _panel_size(*maps.shape[:2]))
         widths = [(part, 1 + part.stop if triangular else maps.shape[2]) for part in parts]
         self._panels = [(part, maps[part, :, :width].reshape(-1, width)) for part, width in widths]
         logs = 2 * np.log(classes.cholesky.diagonal(0, -2, -1)).cumsum(axis=-1) - 2 * np.log(classes.priors)[:, None]
@@ -80,6 +78,11 @@ class Discriminants:
             after += before
         scores += self.nested_constants
         return scores
+
+
+def _panel_size(n_features: int, n_classes: int) -> int:
+    """A panel of several features must be summed on its own, so there are few such panels, or else one a feature."""
+    return 1 if n_classes >= _PANEL_ROWS else max(_PANEL_ROWS // n_classes, min(n_features // 5, 24))
 
 
 def _block_size(rows: int) -> int:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from bayeserr._model.pair import Pair, pair_order
-from bayeserr._util.arrays import CACHE_DOUBLES, Floats, blocks
+from bayeserr._util.arrays import CACHE_DOUBLES, Floats, Integers, blocks
 
 
 class Factored:
@@ -26,7 +26,10 @@ class Factored:
 
     def pairs(self) -> Pair:
         """Every pair of classes, as a batch (..., pairs) in `pair_order`."""
-        first, second = pair_order(len(self.priors))
+        return self.some_pairs(*pair_order(len(self.priors)))
+
+    def some_pairs(self, first: Integers, second: Integers) -> Pair:
+        """The pairs of the classes at these positions."""
         parts = blocks(len(first), 8 * CACHE_DOUBLES * len(self.priors) // self.cholesky.size)
         means, variances = zip(*(self.diagonalise(first[part], second[part])[:2] for part in parts), strict=True)
         mean, variance = np.concatenate(means, axis=-2), np.concatenate(variances, axis=-2)

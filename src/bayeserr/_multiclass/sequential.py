@@ -42,7 +42,8 @@ class SequentialRun:
         # A pair with less mass than this cannot move the result, even if all of them are missed.
         negligible = log_bracket[0] + math.log(0.01 * rtol / len(pairwise.log_masses))
         tilted = np.flatnonzero(pairwise.log_masses > negligible)
-        self._tilted = math.exp(sum(log_bracket) / 2) * _cost(classes, len(tilted)) < _RARE * _cost(classes, 0)
+        rare = math.exp(sum(log_bracket) / 2) * _cost(classes, len(tilted)) < _RARE * _cost(classes, 0)
+        self._tilted = rare and pairwise.complete
         tilted = tilted if self._tilted else tilted[:0]
         proposal = Proposal.of(classes, pairwise, tilted)
         self._integrator = Integrator(classes, pairwise, proposal, rtol)
@@ -119,7 +120,8 @@ class SequentialRun:
 
     def _mistakes(self, error: float) -> tuple[Floats, Floats]:
         """Off-diagonal confusion rates that add up to `error`, and the standard errors of their row sums."""
-        priors, losses, count = self._classes.priors, self._pairwise.losses, len(self._errors)
+        priors, count = self._classes.priors, len(self._errors)
+        losses, ceilings = self._pairwise.losses, self._pairwise.ceilings
         wrong, total = np.array(self._wrong), np.add(self._wrong, self._right)
         sampled = self._mistaken / total.sum(axis=0)[:, None]
         rates = sampled.sum(axis=1)
@@ -127,10 +129,10 @@ class SequentialRun:
 
         # A class's error lies between its largest pairwise loss and their sum. That is closer than sampling gets
         # for a class with one rival, or whose errors are far rarer than the others'.
-        low, high = losses.max(axis=1), losses.sum(axis=1)
+        low, high = losses.max(axis=1), ceilings.sum(axis=1)
         bracketed = (high - low <= 2 * noise) | (rates < low / 2)
         # No entry is far above its pairwise loss, unless by noise or by the floor under the densities.
-        pattern = np.where(bracketed[:, None], losses, np.minimum(sampled, 2 * losses))
+        pattern = np.where(bracketed[:, None], losses, np.minimum(sampled, 2 * ceilings))
         high = np.minimum(high, 1)
         rates = np.where(bracketed, (low + high) / 2, rates.clip(low, high))
         # As overall, one unseen point is allowed for: a class may win only in a region that no point met.

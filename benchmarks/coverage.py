@@ -18,12 +18,16 @@ PROBLEMS = [
     ("blocks", (3, 4, 5, 12), {"unequal_priors": True}, 1e-3),
     ("blocks", (3, 4, 17, 12), {}, 1e-2),
     ("blocks", (5, 4, 4, 20), {"unequal_priors": True}, 1e-2),
+    ("blocks", (5, 2, 2.5, 10), {}, 1e-3),
+    ("blocks", (6, 2, 1.5, 12), {"unequal_priors": True}, 1e-3),
     ("blocks", (2, 100, 3, 200), {}, 1e-2),
     ("simplex", (3, 2, 200), {}, 1e-2),
+    ("simplex", (8, 2, 12), {}, 1e-3),
     ("simplex", (8, 4.2, 12), {}, 1e-2),
     ("simplex", (8, 7, 12), {}, 1e-3),
     ("simplex", (8, 11.6, 12), {}, 1e-2),
     ("simplex", (50, 3, 50), {}, 1e-2),
+    ("simplex", (50, 1.5, 50), {}, 3e-3),
 ]
 
 

@@ -25,11 +25,14 @@ def environment() -> jinja2.Environment:
 def embed_figure(figure: "Figure") -> str:
     """A figure as the `src` of an image. Its text stays text, so that the browser's fonts draw names in any script."""
     import matplotlib
+    from matplotlib.backends.backend_svg import FigureCanvasSVG
 
-    from bayeserr.plots.style import style
+    from bayeserr.plots.style import laid_out, style
 
     drawing = io.BytesIO()
     with style(), matplotlib.rc_context({"svg.fonttype": "none"}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
-        figure.savefig(drawing, format="svg", metadata={"Date": None, "Creator": None})
+        FigureCanvasSVG(figure).figure.set_dpi(72)  # so that the layout measures text as the saving will
+        with laid_out(figure):
+            figure.savefig(drawing, format="svg", metadata={"Date": None, "Creator": None})
     return f"data:image/svg+xml;base64,{base64.b64encode(drawing.getvalue()).decode('ascii')}"

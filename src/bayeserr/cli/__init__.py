@@ -1,5 +1,7 @@
 """The `bayeserr` command. To add a subcommand, write a module here that defines `command`, and list it below."""
 
+import atexit
+import gc
 import io
 import sys
 from importlib import import_module
@@ -61,3 +63,6 @@ def main() -> None:
       bayeserr example crops.csv
       bayeserr error crops.csv
     """
+    # The libraries make many lasting objects. Scanning them for cycles, as they load and at exit, is time wasted.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)

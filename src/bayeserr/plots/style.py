@@ -54,6 +54,18 @@ def plain(text: object) -> str:
     return f" {label}" if label.startswith("_") else label
 
 
+@contextmanager
+def laid_out(figure: Figure) -> Iterator[None]:
+    """Find the layout once, for saving inside the block. While a figure has a layout engine, saving draws it twice."""
+    if engine := figure.get_layout_engine():
+        with style():
+            engine.execute(figure)
+    with matplotlib.rc_context({"figure.constrained_layout.use": False}):  # or None would ask for a new engine
+        figure.set_layout_engine(None)
+    yield
+    figure.set_layout_engine(None)  # saving in our style gave it a new one
+
+
 def save_figure(figure: Figure, *paths: str | Path) -> None:
     """Save a figure so that the same figure always gives the same bytes.
 

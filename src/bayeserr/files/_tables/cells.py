@@ -1,7 +1,7 @@
 """Numbers as people and spreadsheets write them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -47,8 +47,10 @@ def is_word(cell: str) -> bool:
     return not (is_number(cell) or _NO_WORD.fullmatch(cell))
 
 
-def holds_numbers(cells: Iterable[str]) -> bool:
+def holds_numbers(cells: Sequence[str]) -> bool:
     """Whether most of the cells that are filled in are meant as numbers, or all but a stock phrase or two."""
+    if cells and all(map(_IS_NUMBER.fullmatch, cells)):
+        return True
     filled = [cell for cell in cells if not _NO_WORD.fullmatch(cell)]
     numbers = [cell for cell in filled if is_number(cell) or _WITH_UNIT.fullmatch(cell)]
     return 2 * len(numbers) > len(filled) or len(set(numbers)) > 2 + 2 * len(set(filled) - set(numbers))

@@ -1,12 +1,13 @@
 """The samples in a table: the user's choice of columns, completed by the evident ones."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 from contextvars import copy_context
 from functools import partial
 from itertools import groupby
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -23,6 +24,8 @@ from bayeserr.files._tables import columns as guess
 from bayeserr.files._tables.cells import NotANumberError, decimal_mark, is_number, to_numbers
 from bayeserr.files._tables.columns import Column
 from bayeserr.files._tables.table import HEAD_ROWS, Table, coded
+
+Item = TypeVar("Item")
 
 _SAMPLED = 2000
 
@@ -55,15 +58,16 @@ def table_source(path: Path, table: Table, options: ReadOptions, *, labelled: bo
 
     def blocks() -> Iterator[Block]:
         wanted, first_row, mark = [*bands, *filter(None, (label, group))], table.start + 1, decimal
-        for batch in table.batches([column.position for column in wanted]):
-            cells = dict(zip(wanted, batch, strict=True))
-            if mark is None and any(_has_marks(cells[band]) for band in bands):
-                both = [_joined([band.cells, cells[band]]) for band in bands]
-                mark = decimal_mark(both, comma_is_likely=table.comma_is_likely)
-            X = _matrix({band.name: cells[band] for band in bands}, mark, first_row)
-            groups = coded(_feature_ids(group.name, cells[group])) if group else None
-            yield Block(X, np.arange(first_row, first_row + len(X)), coded(cells[label]) if label else None, groups)
-            first_row += len(X)
+        with closing(_read_ahead(table.batches([column.position for column in wanted]))) as batches:
+            for batch in batches:
+                cells = dict(zip(wanted, batch, strict=True))
+                if mark is None and any(_has_marks(cells[band]) for band in bands):
+                    both = [_joined([band.cells, cells[band]]) for band in bands]
+                    mark = decimal_mark(both, comma_is_likely=table.comma_is_likely)
+                X = _matrix({band.name: cells[band] for band in bands}, mark, first_row)
+                groups = coded(_feature_ids(group.name, cells[group])) if group else None
+                yield Block(X, np.arange(first_row, first_row + len(X)), coded(cells[label]) if label else None, groups)
+                first_row += len(X)
 
     axes = guess.find_axes(unused)
     return Source(description, lambda: _read_ahead(blocks()), partial(_places, table, axes) if axes else None)
@@ -188,18 +192,18 @@ def _has_marks(cells: pa.Array) -> bool:
     return b"." in text or b"," in text
 
 
-def _read_ahead(blocks: Iterator[Block]) -> Iterator[Block]:
-    """Parse the next block on another core while this one is used. Parsing is half the work on a large table."""
+def _read_ahead(items: Iterator[Item]) -> Generator[Item, None, None]:
+    """Make the next item on another core while this one is used. Parsing, converting and using take about as long."""
     context = copy_context()  # which says how messages spell options
 
-    def advance() -> Block | None:
-        return context.run(lambda: next(blocks, None))
+    def advance() -> Item | None:
+        return context.run(lambda: next(items, None))
 
     with ThreadPoolExecutor(1) as reader:
         coming = reader.submit(advance)
-        while (block := coming.result()) is not None:
+        while (item := coming.result()) is not None:
             coming = reader.submit(advance)
-            yield block
+            yield item
 
 
 def _places(table: Table, axes: list[Column], rows: Integers) -> Floats:

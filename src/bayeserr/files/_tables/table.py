@@ -19,6 +19,7 @@ from bayeserr.files._tables.vocabulary import names_a_label
 Row = list[str]
 
 HEAD_ROWS = 200
+_PLAIN = re.compile(r"-?[0-9]+([.,][0-9]+)?")
 
 
 @dataclass(frozen=True)
@@ -165,7 +166,7 @@ def _names_bands_by_number(rows: Sequence[Row], position: int, options: ReadOpti
 
 
 def _plain(cells: Sequence[str]) -> np.ndarray:
-    return np.array([cell.replace(",", ".") for cell in cells if re.fullmatch(r"-?[0-9]+([.,][0-9]+)?", cell)], float)
+    return np.array([cell.replace(",", ".") for cell in cells if _PLAIN.fullmatch(cell)], float)
 
 
 def _aligned(header: Row, columns: Sequence[Sequence[str]]) -> Row:

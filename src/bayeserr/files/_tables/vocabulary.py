@@ -1,6 +1,7 @@
 """What the name of a column suggests. Its values have the last word, in `columns`."""
 
 import re
+from functools import lru_cache
 
 FIELDS = "field|polygon|poly|parcel|parcelle|parcela|plot|roi|subject|speaker|patient|participant|site"
 _NUMBERED = "(id|no|nr|num|number)"
@@ -40,6 +41,7 @@ def key_of(name: str) -> str:
     return re.sub(r"[\W_]", "", re.sub(r" \(\d+\)$|(?<=^[xyzXYZ])[ _][(\[]?(m|ft|deg)[)\]]?$", "", name).casefold())
 
 
+@lru_cache(maxsize=2**13)
 def role_by_name(name: str) -> str | None:
     key = key_of(name)
     role = next((role for role, pattern in _ROLES.items() if re.fullmatch(pattern, key)), None)

@@ -8,13 +8,12 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from matplotlib.figure import Figure
 
 from bayeserr._model.statistics import Statistics
 from bayeserr._util.exceptions import InputError
 from bayeserr._util.output import atomic_path, write_csv
 from bayeserr.files._signatures.json_format import write_statistics
-from bayeserr.plots.style import save_figure, style
+from bayeserr.plots.style import laid_out, save_figure
 from bayeserr.replication.pipeline import receipts
 from bayeserr.replication.pipeline.drawing import drawing
 from bayeserr.replication.pipeline.tables import read_table
@@ -79,14 +78,5 @@ def _save(result: Any, path: Path) -> None:
     elif path.suffix == ".json":
         _save(drawing(result), path)
     else:
-        _save_laid_out(result, path)
-
-
-def _save_laid_out(figure: Figure, path: Path) -> None:
-    """Find the layout once. While a figure has a layout engine, every saving draws it twice."""
-    if engine := figure.get_layout_engine():
-        with style():
-            engine.execute(figure)
-    figure.set_layout_engine(None)
-    save_figure(figure, path)
-    figure.set_layout_engine(None)  # saving in our style gave it a new one
+        with laid_out(result):
+            save_figure(result, path)

@@ -30,15 +30,19 @@ class Discriminants:
         The problems of a batch, with which `origin` and `basis` broadcast, share the points. Their classes follow
         one another along the axis M of every result.
         """
-        linear = classes.whitening if basis is None else classes.whitening @ basis
-        offsets = classes.whitening @ (origin - classes.means)[..., None]
-        maps = np.concatenate([offsets, linear], axis=-1)
+        whitening, gaps = classes.whitening, (origin - classes.means)[..., None]
+        maps = np.empty((*whitening.shape[:-1], 1 + (whitening if basis is None else basis).shape[-1]))
+        np.matmul(whitening, gaps, out=maps[..., :1])
+        if basis is None:
+            maps[..., 1:] = whitening
+        else:
+            np.matmul(whitening, basis, out=maps[..., 1:])
         maps = maps.reshape(-1, *maps.shape[-2:]).transpose(1, 0, 2)
         # Each panel of features leaves out the zeros to its right, which are half the product when there are many.
         parts = blocks(len(maps), _panel_size(*maps.shape[:2]))
         widths = [(part, 1 + part.stop if triangular else maps.shape[2]) for part in parts]
         self._panels = [(part, maps[part, :, :width].reshape(-1, width)) for part, width in widths]
-        logs = 2 * np.log(classes.cholesky.diagonal(0, -2, -1)).cumsum(axis=-1) - 2 * np.log(classes.priors)[:, None]
+        logs = classes.nested_log_determinants - 2 * np.log(classes.priors)[:, None]
         self.nested_constants = logs.reshape(-1, len(maps)).T[..., None]
         self.constants = self.nested_constants[-1]
         # As many points as keep in the cache one panel's product and the sums, or the scores of all nested sets.

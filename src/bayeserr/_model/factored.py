@@ -1,5 +1,6 @@
 """Normal classes as the arithmetic needs them: means, Cholesky factors and priors, without names or checks."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,12 @@ class Factored:
 
     @property
     def log_determinants(self) -> Floats:
-        return 2 * np.log(self.cholesky.diagonal(0, -2, -1)).sum(axis=-1)
+        return self.nested_log_determinants[..., -1].copy()
+
+    @cached_property
+    def nested_log_determinants(self) -> Floats:
+        """Those of the first 1, 2 … n features, (..., M, n)."""
+        return 2 * np.log(self.cholesky.diagonal(0, -2, -1)).cumsum(axis=-1)
 
     def pairs(self) -> Pair:
         """Every pair of classes, as a batch (..., pairs) in `pair_order`."""

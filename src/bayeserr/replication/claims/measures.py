@@ -47,12 +47,15 @@ def shortlist_by_divergence(divergence_shortlist: pd.DataFrame) -> Finding:
     by_size = sets.groupby("size")
     shortlists, best = by_size.head(SHORTLIST), sets.loc[by_size.error.idxmin()]
     chosen, least = (table.groupby("size").error.min() for table in (shortlists, best))
+    margins = STANDARD_ERRORS * by_size.standard_error.transform("max") * 2**0.5
+    tied = (sets.error - sets["size"].map(least) <= margins).groupby(sets["size"]).sum() - 1
     return Finding(
         computed=f"With {listing(least.index)} bands of {INDIAN_PINES}, the shortlist's least error is "
         f"{formatted(chosen, '.3f')}. The best of all {listing(by_size.size())} sets has {formatted(least, '.3f')} "
         f"and ranks {formatted(1 + by_size.cumcount()[best.index], 'd')} by mean divergence. The median set has "
         f"{formatted(by_size.error.median(), '.3f')}.",
-        uncertainty=f"standard error at most {sets.standard_error.max():.4f}",
+        uncertainty=f"standard error at most {sets.standard_error.max():.4f}, so {formatted(tied, 'd')} other sets "
+        "cannot be told from the best, whose rank is uncertain if there are any",
         holds=(chosen - least <= NOTICEABLE_LOSS).all(),
         rows={"divergence_shortlist": sets.loc[shortlists.index.union(best.index)]},
     )

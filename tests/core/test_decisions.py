@@ -74,3 +74,17 @@ def test_more_classes_than_a_byte_can_count_and_ties_among_them():
     means = np.repeat(np.arange(100.0), 3)[:, None] / 2
     classes, X = be.Classes(means, np.ones((300, 1, 1))), np.random.default_rng(0).uniform(0, 49.5, (3000, 1))
     assert_array_equal(be.classify(classes, X), 3 * np.rint(2 * X[:, 0]))
+
+
+@pytest.mark.parametrize("shape", [(2, 7), (5, 20), (9, 13), (25, 9), (50, 4)])
+def test_the_first_of_identical_classes_always_wins(shape):
+    classes, rng = problem(*shape, common=30)
+    means, covariances = classes.means.copy(), classes.covariances.copy()
+    means[-1], covariances[-1] = means[0], covariances[0]
+    X = means[0] + rng.normal(size=(9001, shape[1])) @ classes.cholesky[0].T
+    twins = be.Classes(means, covariances)
+    assert be.classify(twins, X).max() < shape[0] - 1
+    assert not be.simulate(twins, 3001, rng=0).counts[:, -1].any()
+    means[-1, -1] += 1
+    last_wins = (be.classify(be.Classes(means, covariances), X, nested=True) == shape[0] - 1).any(axis=1)
+    assert last_wins.tolist() == [False] * (shape[1] - 1) + [True]

@@ -85,6 +85,15 @@ def test_a_crowd_leaves_out_only_pairs_that_bound_nothing():
     assert max(losses) <= result.class_errors[-1] <= sum(losses) < 1e-9
 
 
+@pytest.mark.parametrize("gap", [0, 1e-9, 1e-6])
+def test_two_of_many_classes_that_are_nearly_the_same_share_their_errors_rightly(gap):
+    means = np.random.default_rng(0).normal(0, 1.5, (21, 3))
+    means[1] = means[0] + gap
+    classes = be.Classes(means, [np.eye(3)] * 21)
+    counted = be.simulate(classes, 20_000, rng=0)
+    assert_allclose(be.bayes_error(classes, rng=0).confusion[:2], counted.confusion[:2], atol=0.03)
+
+
 def test_rare_errors_cost_no_more_than_common_ones():
     (common, _), (rare, truth) = (known_answers.simplex(8, d, 12, np.random.default_rng(1)) for d in (4.2, 11.6))
     result = be.bayes_error(rare, rtol=0.01, rng=0)

@@ -38,6 +38,8 @@ class Discriminants:
         else:
             np.matmul(whitening, basis, out=maps[..., 1:])
         maps = maps.reshape(-1, *maps.shape[-2:]).transpose(1, 0, 2)
+        # A product's rounding depends on the row, so classes that are alike must share one score if they are to tie.
+        self._twins = list(_twins(maps)) if basis is None else []
         # Each panel of features leaves out the zeros to its right, which are half the product when there are many.
         parts = blocks(len(maps), _panel_size(*maps.shape[:2]))
         widths = [(part, 1 + part.stop if triangular else maps.shape[2]) for part in parts]
@@ -64,7 +66,8 @@ class Discriminants:
     def distances(self, points: Floats) -> Floats:
         """Squared Mahalanobis distances, (M, B)."""
         sums = reduce(iadd, (_sum_of_squares(maps @ points[: maps.shape[1]], part) for part, maps in self._panels))
-        return sums.reshape(len(self.constants), points.shape[1])
+        sums = sums.reshape(len(self.constants), points.shape[1])
+        return sums[self._twins[-1]] if len(self._twins) == len(self.nested_constants) else sums
 
     def __call__(self, points: Floats) -> Floats:
         """g, (M, B)."""
@@ -80,8 +83,21 @@ class Discriminants:
         np.square(scores, out=scores)
         for before, after in pairwise(scores):
             after += before
+        for level, firsts in zip(scores, self._twins, strict=False):
+            level[:] = level[firsts]
         scores += self.nested_constants
         return scores
+
+
+def _twins(maps: Floats) -> Iterator[list[int]]:
+    """The first class that is the same as each in the first 1, 2 … features, for as long as any two are."""
+    firsts = [0] * maps.shape[1]
+    for rows in maps:
+        seen: dict[tuple[int, bytes], int] = {}
+        firsts = [seen.setdefault((firsts[index], row.tobytes()), index) for index, row in enumerate(rows)]
+        if len(seen) == len(rows):
+            return
+        yield firsts
 
 
 def _panel_size(n_features: int, n_classes: int) -> int:

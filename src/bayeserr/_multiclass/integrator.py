@@ -50,8 +50,9 @@ class Integrator:
         self.unit = float(np.exp(pairwise.log_masses).sum())  # keeps the squares of tiny errors from underflowing
         decider = Decider(classes, proposal.origin)
         in_range = self.unit > COMMON and classes.priors.min() > _LEAST_SINGLE_PRIOR
-        # The bound on the rounding is for the worst point. In the mean of many, far less of it is left.
-        coarse = classes.n_classes > _FEW_CLASSES and in_range and decider.rounding[-1] < rtol
+        # Rounding moves the error, and moves the boundary between two classes the more, the more alike they are.
+        closest = np.hypot(pairwise.pair.mean, pairwise.pair.variance - 1).max(axis=1).min()
+        coarse = classes.n_classes > _FEW_CLASSES and in_range and decider.rounding[-1] < rtol * min(closest, 1)
         self._discriminants = (coarse and decider.single) or decider.double
         self._controls = Controls(classes, pairwise, rtol)
         self._known = self._controls.known / self.unit

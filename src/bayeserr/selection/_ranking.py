@@ -39,7 +39,8 @@ class Leaderboard:
             self._subsets.append(subsets[entering])
             self._values.append(values[entering])
             self._waiting += len(entering)
-            if self._waiting >= self.capacity:
+            # In a stream of large blocks, sorting for each few newcomers would cost more than a fresh cut-off saves.
+            if self._waiting >= max(self.capacity, len(values) // 4):
                 self.ranked()
 
     def ranked(self) -> tuple[Integers, Floats]:

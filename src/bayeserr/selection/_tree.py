@@ -103,7 +103,7 @@ class Tree:
     def _next_level(
         self, level: _Level, links: Complexes, rows: Integers, starts: Integers, remaining: int
     ) -> _Level | None:
-        subsets, totals, pivots = level.children(rows, links[rows])
+        subsets, totals, pivots = level.children(rows, links.take(rows, axis=0))
         self.work.spend(len(rows) * self.width)
         kept = self.keep(subsets[:, : level.depth + 1], totals)
         if not kept.all():
@@ -112,8 +112,9 @@ class Tree:
             if not kept.any():
                 return None
             rows, subsets, totals, pivots = rows[kept], subsets[kept], totals[kept], pivots[kept]
-        parents, sibling, covariances = level.first[rows], level.second[rows], links[rows]
-        offset, slopes = starts[sibling] - sibling - 1, level.reciprocals[parents] * covariances
+        parents, sibling, covariances = level.first[rows], level.second[rows], links.take(rows, axis=0)
+        offset, slopes = starts[sibling] - sibling - 1, level.reciprocals.take(parents, axis=0)
+        slopes *= covariances
 
         def link(first: Integers, second: Integers) -> Complexes:
             explained = slopes.take(first, axis=0)
@@ -129,7 +130,7 @@ class Tree:
         later = np.searchsorted(parents, parents, side="right") - nodes - 1
         first, second = np.repeat(nodes, later), _ranges(nodes + 1, later)
         self.work.spend(len(first) * self.width)
-        return _Level(depth, subsets, totals, pivots, 1 / pivots, later, first, second, link)
+        return _Level(depth, subsets, totals, pivots, np.reciprocal(pivots), later, first, second, link)
 
 
 def _ranges(starts: Integers, lengths: Integers) -> Integers:

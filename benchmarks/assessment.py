@@ -5,7 +5,7 @@ from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from sklearn.model_selection import GroupKFold
 
 import bayeserr as be
-from benchmarks.timing import compared, duration, figure, peak_bytes, seconds
+from benchmarks.timing import compared
 from benchmarks.training_sets import synthetic
 
 # Classes, bands, groups a class, and samples a group.
@@ -25,19 +25,22 @@ def row(size):
     return compared(job, peer, lambda: be.assess(X, y, groups).interval(), lambda: grouped_pass(X, y, groups))
 
 
-def wide_row(bands, headings):
+def wide_row(bands):
     rng = np.random.default_rng(0)
     X, y, groups = rng.normal(size=(200, bands)), np.arange(200) % 4, np.arange(200) % 40
     statistics = be.Statistics.fit(X, y)
 
-    def job():
+    def one_fold():
+        train, test = next(GroupKFold(10).split(X, y, groups))
+        QuadraticDiscriminantAnalysis(solver="eigen", shrinkage=0.1).fit(X[train], y[train]).predict(X[test])
+
+    def ours():
         be.hold_out(statistics, X, y, groups, shrinkage=0.1)
 
-    cells = f"`hold_out` with shrinkage, 200 × {bands:,}", "", duration(*seconds(job)), "", ""
-    return dict(zip(headings, [*cells, figure(peak_bytes(job) / 1e6)], strict=True))
+    job = f"`hold_out` with shrinkage, 200 × {bands:,}"
+    return compared(job, "scikit-learn QDA, 10 × one fold", ours, one_fold, their_items=0.1)
 
 
 def rows():
-    for size in SIZES:
-        yield (last := row(size))
-    yield from (wide_row(bands, last) for bands in WIDE)
+    yield from map(row, SIZES)
+    yield from map(wide_row, WIDE)

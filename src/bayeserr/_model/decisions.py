@@ -99,7 +99,8 @@ class Decider:
 def _scores(discriminants: Discriminants, samples: Floats, nested: bool) -> Iterator[tuple[slice, Floats]]:
     points = new_points(len(samples), samples.shape[1], discriminants.constants.dtype)
     points[1:] = samples
-    for part in blocks(samples.shape[1], discriminants.nested_block_size if nested else discriminants.block_size):
+    size = discriminants.nested_block_size if nested else discriminants.block_size
+    for part in blocks(samples.shape[1], size if samples.shape[1] > 2 * size else 2 * size):  # spares a small remainder
         yield part, discriminants.nested(points[:, part]) if nested else discriminants(points[:, part])[None]
 
 

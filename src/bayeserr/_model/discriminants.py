@@ -91,6 +91,8 @@ class Discriminants:
 
 def _twins(maps: Floats) -> Iterator[list[int]]:
     """The first class that is the same as each in the first 1, 2 … features, for as long as any two are."""
+    if len(set(maps[0, :, 0].tolist())) == maps.shape[1]:
+        return
     firsts = [0] * maps.shape[1]
     for rows in maps:
         seen: dict[tuple[int, bytes], int] = {}

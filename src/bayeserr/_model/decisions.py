@@ -20,6 +20,7 @@ from bayeserr._util.threads import mapped
 Words = NDArray[np.uint64]  # a bit for each of 64 points
 
 _MOST_ROUNDING = 0.003  # nearly singular or far-flung classes pass this, and are decided in double precision alone
+_SLACK = 2.5  # times the rounding, since both of two scores can be out by it
 _BLOCKS_A_SHARE = 8  # that a thread takes at a time
 
 
@@ -36,8 +37,8 @@ class Decider:
         return self.double.in_single_precision() if self.rounding[-1, 0] < _MOST_ROUNDING else None
 
     def margin(self, scores: Floats) -> Floats:
-        """How far above these of `single`'s scores another may be, and yet truly be the lesser. Both can be out."""
-        return (scores + 1) * (2.5 * self.rounding[-1])
+        """How far above these of `single`'s scores another may be, and yet truly be the lesser."""
+        return (scores + 1) * (_SLACK * self.rounding[-1])
 
     def winners(self, samples: Floats, nested: bool) -> Integers:
         """The class that wins each of the samples (n, B): one row or, if nested, one for each number of features."""
@@ -66,7 +67,7 @@ class Decider:
     def _contenders(self, samples: Floats, nested: bool) -> Booleans:
         """Marks (rows, M, B) for the classes that may win, by single precision. B is padded to whole words."""
         assert self.single
-        slack = 2.5 * self.rounding[0 if nested else -1 :]
+        slack = _SLACK * self.rounding[0 if nested else -1 :]
         marks = np.zeros((len(slack), len(self.single.constants), -(-samples.shape[1] // 64) * 64), bool)
         for part, scores in _scores(self.single, samples, nested):
             reach = scores.min(axis=1)
